@@ -11,9 +11,9 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/convex"
-	"github.com/carom-mc/carom/internal/lawtest"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
 )
 
 func Example() {

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/carom-mc/carom/internal/convex"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // Ball returns the points within radius of centre.

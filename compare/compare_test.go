@@ -13,8 +13,8 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/compare"
-	"github.com/carom-mc/carom/internal/testdraws"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testdraws"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 var normal = testdraws.Normal

@@ -6,7 +6,7 @@ import (
 
 	"github.com/carom-mc/carom/compare"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/sample"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/carom-mc/carom/internal/spreadsheet"
+	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 )
 
 // WriteTable writes the ranked changes as CSV with the given separator. A figure

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/diagnose"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 type shape struct {

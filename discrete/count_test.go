@@ -8,7 +8,7 @@ import (
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 // countOn counts colourings, or independent sets if there are no colours.

@@ -9,8 +9,8 @@ import (
 	"github.com/carom-mc/carom/discrete/internal/factor"
 	"github.com/carom-mc/carom/discrete/internal/jointree"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 // smallModels makes models with zeros, repeated entries and weights whose

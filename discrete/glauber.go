@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/discrete/internal/factor"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Glauber is the chain that redraws one variable at a time from its law given

@@ -8,8 +8,8 @@ import (
 
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 var critical = math.Asinh(1) / 2

@@ -9,8 +9,8 @@ import (
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/diagnose"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Chain begins a Markov chain on a random stream. Each call of next makes one

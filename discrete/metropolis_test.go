@@ -10,8 +10,8 @@ import (
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 // onAPath aims at the weights 1, 2, 3 from the simple walk on the path 0-1-2,

@@ -13,7 +13,7 @@ import (
 	"github.com/carom-mc/carom/format/evidence"
 	"github.com/carom-mc/carom/format/graphs"
 	"github.com/carom-mc/carom/format/uai"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 // network is a published model with its evidence and answers.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 // writeBomb writes a gzip file that inflates to head and then 8 GiB of filler.

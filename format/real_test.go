@@ -11,7 +11,7 @@ import (
 
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/format/internal/modeltest"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 )
 

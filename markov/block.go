@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/krylov"
-	"github.com/carom-mc/carom/internal/mmatrix"
+	"github.com/carom-mc/carom/markov/internal/krylov"
+	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 // block is the part of I − P on some of the states, with what has been learnt about it.

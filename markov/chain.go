@@ -9,7 +9,7 @@ import (
 
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/mmatrix"
+	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 // Chain is a finite Markov chain. It never changes, so it is safe for concurrent use.

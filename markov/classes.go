@@ -3,7 +3,7 @@ package markov
 import (
 	"slices"
 
-	"github.com/carom-mc/carom/internal/mmatrix"
+	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 // Class is a communicating class: a largest set of states that can all reach one another.

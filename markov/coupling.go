@@ -14,8 +14,8 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Coupling is a way to run copies of a chain together so that they meet. Each

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/dense"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/linalg/dense"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

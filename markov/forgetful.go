@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

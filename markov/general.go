@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/carom-mc/carom/internal/krylov"
 	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/markov/internal/krylov"
 )
 
 const (

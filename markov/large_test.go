@@ -12,8 +12,8 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/markov"
 )
 

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/mmatrix"
 	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 // MaxStates is the size limit of a chain.

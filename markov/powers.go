@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/dense"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/linalg/dense"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

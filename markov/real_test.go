@@ -7,8 +7,8 @@ import (
 
 	"github.com/carom-mc/carom/format/matrixmarket"
 	"github.com/carom-mc/carom/format/transitions"
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/markov"
 )
 

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/krylov"
-	"github.com/carom-mc/carom/internal/mmatrix"
+	"github.com/carom-mc/carom/markov/internal/krylov"
+	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 // Method is a way to find a stationary law.

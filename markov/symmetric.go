@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/krylov"
-	"github.com/carom-mc/carom/internal/mmatrix"
 	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/markov/internal/krylov"
+	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 const (

@@ -12,11 +12,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -29,14 +29,14 @@ const (
 	maxCoolings = 1000
 )
 
-// population is a sample of the law exp(−β·objective) on a rounded region.
-type population struct {
+// annealer is a sample of the law exp(−β·objective) on a rounded region.
+type annealer struct {
 	points [][]float64
 	values []float64
 	beta   float64
 	// axes are the directions that move one of the user's variables.
 	axes    convex.Map
-	walkers [cloud.Blocks]*walker
+	walkers [population.Blocks]*walker
 }
 
 // anneal cools a whole population at once. At each temperature the points are
@@ -79,7 +79,7 @@ func (s *search) anneal(ctx context.Context) error {
 	return fault.NotConverged("the population has not settled after %d temperatures", s.result.Rounds)
 }
 
-func (s *search) newPopulation(ctx context.Context) (*population, error) {
+func (s *search) newPopulation(ctx context.Context) (*annealer, error) {
 	n, points := s.chart.Dimension(), s.chart.Cloud
 	// A probe tracks a log-density, for which the negated objective stands in.
 	negated := convex.Definition{Uses: s.plain.Uses, Value: func(x []float64) float64 { return -s.plain.Value(x) }}
@@ -88,7 +88,7 @@ func (s *search) newPopulation(ctx context.Context) (*population, error) {
 		return nil, err
 	}
 	points.Refill(points.Points, cmp.Or(s.opts.Points, min(32+48*n, 1000+2*n)))
-	p := &population{points: points.Points, values: make([]float64, len(points.Points))}
+	p := &annealer{points: points.Points, values: make([]float64, len(points.Points))}
 	p.axes, _, _ = s.chart.FreeVariables().Inverse()
 	set, seed := s.chart.Set.WithDensity(f.PullBack(s.chart.Map, s.Threads)), points.Rand.Uint64()
 	for block := range p.walkers {
@@ -101,7 +101,7 @@ func (s *search) newPopulation(ctx context.Context) (*population, error) {
 }
 
 // cool raises β and draws the population again by the weights that this gives.
-func (p *population) cool(rng *rand.Rand) {
+func (p *annealer) cool(rng *rand.Rand) {
 	least, excess, count := floats.Min(p.values), 0.0, 0.0
 	for _, value := range p.values {
 		if !math.IsInf(value, 1) {
@@ -139,11 +139,11 @@ func (p *population) cool(rng *rand.Rand) {
 }
 
 // move gives each point a number of moves, and brings its value up to date.
-func (s *search) move(ctx context.Context, p *population, moves int) error {
+func (s *search) move(ctx context.Context, p *annealer, moves int) error {
 	moved := make([][]float64, len(p.points))
-	err := parallel.For(ctx, s.Threads, cloud.Blocks, func(_, block int) error {
+	err := parallel.For(ctx, s.Threads, population.Blocks, func(_, block int) error {
 		w := p.walkers[block]
-		for i := block * len(moved) / cloud.Blocks; i < (block+1)*len(moved)/cloud.Blocks && ctx.Err() == nil; i++ {
+		for i := block * len(moved) / population.Blocks; i < (block+1)*len(moved)/population.Blocks && ctx.Err() == nil; i++ {
 			w.probe.MoveTo(p.points[i])
 			value := w.valueAt(0)
 			for range moves {
@@ -177,9 +177,9 @@ func (w *walker) valueAt(t float64) float64 {
 // aim chooses a line, and returns the width of the window to search on it.
 //
 // The difference of two points has the shape and size of the valleys that the
-// population lies in, and spans the gaps between them. One of the user's own
+// annealer lies in, and spans the gaps between them. One of the user's own
 // axes, over the whole region, finds valleys that the population has lost.
-func (w *walker) aim(p *population) (width float64) {
+func (w *walker) aim(p *annealer) (width float64) {
 	direction := w.probe.Direction
 	defer w.probe.Aim()
 	floats.SubTo(direction, p.points[w.rng.IntN(len(p.points))], p.points[w.rng.IntN(len(p.points))])

@@ -11,10 +11,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // cut minimises a convex objective.
@@ -36,7 +36,7 @@ func (s *search) cutFromOutside(ctx context.Context) (err error) {
 		}
 		before := s.result
 		var left [][]float64
-		if left, err = s.cutWithin(ctx, outer); errors.Is(err, chart.ErrNoInterior) {
+		if left, err = s.cutWithin(ctx, outer); errors.Is(err, rounding.ErrNoInterior) {
 			continue
 		}
 		// A fall that is small beside the value may still be the start of a long slope.
@@ -69,14 +69,14 @@ func (s *search) cutFromOutside(ctx context.Context) (err error) {
 }
 
 // cutWithin returns points that are spread over what the cuts leave of the fence.
-func (s *search) cutWithin(ctx context.Context, outer *chart.Outer) (left [][]float64, err error) {
+func (s *search) cutWithin(ctx context.Context, outer *rounding.Outer) (left [][]float64, err error) {
 	s.result.Notes = outer.Notes
 	if outer.Clip > 0 {
 		s.result.Notes = append(s.result.Notes, fmt.Sprintf("the gap holds where every variable is within ±%.3g", outer.Clip))
 	}
 	if outer.Dimension() == 0 {
 		if !outer.Body.Contains(nil) {
-			return nil, chart.ErrNoInterior
+			return nil, rounding.ErrNoInterior
 		}
 		return nil, s.settle(outer.Map.At(nil))
 	}
@@ -109,7 +109,7 @@ func (s *search) cutFromInside(ctx context.Context) error {
 	if err := points.Spread(ctx, s.chart.Set); err != nil {
 		return err
 	}
-	d, err := s.newDescent(&chart.Outer{Map: s.chart.Map, Fence: s.chart.Set, Body: convex.Space(n)}, &points, Probable)
+	d, err := s.newDescent(&rounding.Outer{Map: s.chart.Map, Fence: s.chart.Set, Body: convex.Space(n)}, &points, Probable)
 	switch {
 	case err != nil:
 		return err
@@ -123,8 +123,8 @@ func (s *search) cutFromInside(ctx context.Context) error {
 // descent cuts down a fence that holds a minimiser, in the fence's coordinates.
 type descent struct {
 	*search
-	outer     *chart.Outer
-	cutter    *cloud.Cutter
+	outer     *rounding.Outer
+	cutter    *population.Cutter
 	f         *convex.Function
 	guarantee Guarantee
 	// highest is the greatest value seen in the region, and floor a lower bound on the least.
@@ -133,9 +133,9 @@ type descent struct {
 	noise float64
 }
 
-func (s *search) newDescent(outer *chart.Outer, points *cloud.Cloud, guarantee Guarantee) (*descent, error) {
+func (s *search) newDescent(outer *rounding.Outer, points *population.Cloud, guarantee Guarantee) (*descent, error) {
 	d := &descent{
-		search: s, outer: outer, cutter: cloud.NewCutter(points, outer.Fence), f: s.objective.PullBack(outer.Map, s.Threads),
+		search: s, outer: outer, cutter: population.NewCutter(points, outer.Fence), f: s.objective.PullBack(outer.Map, s.Threads),
 		guarantee: guarantee, highest: math.Inf(-1), floor: math.Inf(-1),
 	}
 	s.result.Gap, s.result.Guarantee = math.Inf(1), None
@@ -187,7 +187,7 @@ func (d *descent) followGradient(ctx context.Context) error {
 	var previous tangent
 	for sinceBound := 0; ; sinceBound++ {
 		point, err := d.outer.Query(ctx, d.cutter)
-		if errors.Is(err, chart.ErrNoInterior) && previous.point != nil {
+		if errors.Is(err, rounding.ErrNoInterior) && previous.point != nil {
 			d.raiseFloor(d.boundFrom(previous))
 			return d.stalled()
 		}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // Feasible finds a point of a body from its separation oracle, by the method of
@@ -34,9 +34,9 @@ func Feasible(ctx context.Context, oracle body.Separator, outer, inner float64, 
 	// The search runs in units in which the outer cube has variance 1.
 	unit, half := outer/math.Sqrt(12), math.Sqrt(3)
 	cube := convex.Box(slices.Repeat([]float64{-half}, n), slices.Repeat([]float64{half}, n)).Set
-	points := cloud.New(n, opts.cuttingPoints(n), opts.settings())
+	points := population.New(n, opts.cuttingPoints(n), opts.settings())
 	err := points.Spread(ctx, cube)
-	cutter, result := cloud.NewCutter(points, cube), Result{Method: Cutting, Guarantee: Probable}
+	cutter, result := population.NewCutter(points, cube), Result{Method: Cutting, Guarantee: Probable}
 
 	centre, normal := make([]float64, n), make([]float64, n)
 	budget := max(int(2*float64(n)*math.Log2(outer/inner)), 1)

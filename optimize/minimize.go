@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // Minimize finds the least value of an objective over a convex region.
@@ -43,14 +43,14 @@ var errNotConvex = fault.Invalid("the objective is not convex, or not finite, on
 
 // search is one call of Minimize.
 type search struct {
-	*chart.Problem
+	*rounding.Problem
 	opts Options
 	// objective is in the user's coordinates, as is plain, which counts no calls.
 	objective *convex.Function
 	plain     body.Function
 	result    Result
 	// chart is the rounded region, once a method has needed it.
-	chart *chart.Chart
+	chart *rounding.Chart
 
 	bodyCalls, objectiveCalls atomic.Int64
 }
@@ -62,7 +62,7 @@ func newSearch(region body.Region, objective body.Function, opts Options) (*sear
 	if objective.Value == nil || region.LogDensity.Value != nil {
 		return nil, fault.Invalid("minimising takes an objective, and no density")
 	}
-	problem, err := chart.NewProblem(region, opts.settings())
+	problem, err := rounding.NewProblem(region, opts.settings())
 	if err != nil {
 		return nil, err
 	}

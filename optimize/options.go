@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/cloud"
+	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/fault"
 )
 
@@ -62,8 +62,8 @@ func (o Options) gap(value, span float64) float64 {
 // cuttingPoints is the size of a cloud whose mean is near enough to the centroid.
 func (o Options) cuttingPoints(n int) int { return cmp.Or(o.Points, 48+n) }
 
-func (o Options) settings() cloud.Settings {
-	return cloud.Settings{Seed: o.Seed, Threads: o.Threads, Progress: o.Progress}
+func (o Options) settings() population.Settings {
+	return population.Settings{Seed: o.Seed, Threads: o.Threads, Progress: o.Progress}
 }
 
 // Guarantee says what is known about a result.

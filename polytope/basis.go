@@ -4,19 +4,19 @@ import (
 	"context"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/dense"
-	"github.com/carom-mc/carom/internal/fit"
-	"github.com/carom-mc/carom/internal/gaussian"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
-	"github.com/carom-mc/carom/internal/tableau"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/dense"
+	"github.com/carom-mc/carom/internal/linalg/gaussian"
+	"github.com/carom-mc/carom/internal/linalg/nullspace"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+	"github.com/carom-mc/carom/polytope/internal/fit"
 )
 
 // setBasis sets Basis and Free, and returns ln ∫ δ(A x) dx over the unit cube of z.
-func (r *Rounded) setBasis(ctx context.Context, region *hull.Region, fitted *fit.Fit) (logCell float64, err error) {
+func (r *Rounded) setBasis(ctx context.Context, region *linprog.Region, fitted *fit.Fit) (logCell float64, err error) {
 	if core, ok := region.Core.(*gaussian.Dense); ok {
 		if core.Factor(fitted.Precisions()) == 0 {
-			return 0, hull.ErrPrecision
+			return 0, linprog.ErrPrecision
 		}
 		basis, logCell := core.Basis()
 		r.setDenseBasis(basis, fitted)
@@ -26,7 +26,7 @@ func (r *Rounded) setBasis(ctx context.Context, region *hull.Region, fitted *fit
 	for j, m := range fitted.Members {
 		scale[j] = m.Rate * fitted.Walls[m.Wall].SD
 	}
-	t, err := tableau.New(ctx, region.A.Select(region.Core.Independent(), sparse.All(len(scale))), scale)
+	t, err := nullspace.New(ctx, region.A.Select(region.Core.Independent(), sparse.All(len(scale))), scale)
 	if err != nil {
 		return 0, err
 	}
@@ -48,7 +48,7 @@ func (r *Rounded) setDenseBasis(basis dense.Matrix, fitted *fit.Fit) {
 	}
 }
 
-func (r *Rounded) setTableau(t *tableau.Tableau, fitted *fit.Fit) {
+func (r *Rounded) setTableau(t *nullspace.Tableau, fitted *fit.Fit) {
 	// A wall takes its terms from its free member, if it has one.
 	sources := make([]int, len(r.Walls))
 	for i, w := range fitted.Walls {

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/format/lp"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/format"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -28,7 +30,16 @@ type tester interface {
 func parse(t tester, rows, bounds string) *polytope.System {
 	t.Helper()
 	text := fmt.Sprintf("Minimize\nSubject To\n%s\nBounds\n%s\nEnd\n", rows, bounds)
-	system, err := lp.Read(strings.NewReader(strings.ReplaceAll(text, ";", "\n")))
+	folder, err := os.MkdirTemp("", "carom")
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "body.lp")
+	if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, ";", "\n")), 0o600); err != nil {
+		t.Fatalf("%v", err)
+	}
+	system, err := format.ReadModel(path)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

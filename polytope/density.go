@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/hull"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
 )
 
 // Density is a Gaussian or exponential density on a body. It need not be normalised:
@@ -51,14 +51,14 @@ func (d *Density) rows() []Row {
 
 // potentials spreads the density over the columns, the last of which are the
 // slacks of its rows.
-func (d *Density) potentials(units []float64) []hull.Potential {
-	potentials := make([]hull.Potential, len(units))
+func (d *Density) potentials(units []float64) []linprog.Potential {
+	potentials := make([]linprog.Potential, len(units))
 	for _, term := range d.Slope {
 		potentials[term.Variable].Slope -= term.Coefficient * units[term.Variable]
 	}
 	for k, r := range d.Residuals {
 		j := len(units) - len(d.Residuals) + k
-		potentials[j] = hull.Potential{Curvature: units[j] * units[j], Centre: -r.Constant / units[j]}
+		potentials[j] = linprog.Potential{Curvature: units[j] * units[j], Centre: -r.Constant / units[j]}
 	}
 	return potentials
 }

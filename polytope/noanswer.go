@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/hull"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
 )
 
 // listed is the most items of one kind that a message spells out.
@@ -77,7 +77,7 @@ func listLimits(limits []Limit, text func(Limit) string) string {
 // Unwrap returns [carom.ErrNoAnswer].
 func (e *EmptyError) Unwrap() error { return carom.ErrNoAnswer }
 
-func (p *standard) emptyError(clash hull.Clash) *EmptyError {
+func (p *standard) emptyError(clash linprog.Clash) *EmptyError {
 	s, e := p.system, &EmptyError{}
 	for k, j := range slices.Concat(clash.Lower, clash.Upper) {
 		if limit := p.limit(j, k >= len(clash.Lower)); j < len(s.Variables) {
@@ -125,7 +125,7 @@ func (e *UnboundedError) Error() string {
 // Unwrap returns [carom.ErrNoAnswer].
 func (e *UnboundedError) Unwrap() error { return carom.ErrNoAnswer }
 
-func (p *standard) unboundedError(subject string, region *hull.Region, direction []float64) *UnboundedError {
+func (p *standard) unboundedError(subject string, region *linprog.Region, direction []float64) *UnboundedError {
 	e, largest := &UnboundedError{subject: subject}, 0.0
 	for k, j := range region.Variables {
 		if rate := direction[k] * p.units[j]; rate != 0 && j < len(p.system.Variables) {

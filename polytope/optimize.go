@@ -3,9 +3,9 @@ package polytope
 import (
 	"context"
 
-	"github.com/carom-mc/carom/internal/dd"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 )
 
 // Optimize returns the best value of the objective over the body, and a point
@@ -20,7 +20,7 @@ func (s *System) Optimize(ctx context.Context) (value float64, point []float64, 
 		return 0, nil, err
 	}
 	cost := sparse.Gather(p.cost(), region.Variables)
-	slopes := make([]hull.Potential, len(cost))
+	slopes := make([]linprog.Potential, len(cost))
 	for j, c := range cost {
 		slopes[j].Slope = c
 	}

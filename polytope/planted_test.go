@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 )
 

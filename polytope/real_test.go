@@ -12,7 +12,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 )
 

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/facet"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+	"github.com/carom-mc/carom/polytope/internal/redundancy"
 )
 
 // Reduction is a system without the constraints that its body does not need.
@@ -36,7 +36,7 @@ func (s *System) Reduce(ctx context.Context, options RoundOptions) (*Reduction, 
 	if err != nil {
 		return nil, err
 	}
-	c := &choice{standard: p, sides: make([]facet.Verdict, 2*len(p.Lower)), surplus: make([]bool, len(p.B))}
+	c := &choice{standard: p, sides: make([]redundancy.Verdict, 2*len(p.Lower)), surplus: make([]bool, len(p.B))}
 	r := &Reduction{Dimension: region.Dimension(), Notes: p.notes(region)}
 	if r.Facets, err = c.chooseFacets(ctx, region, options); err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (s *System) Reduce(ctx context.Context, options RoundOptions) (*Reduction, 
 type choice struct {
 	*standard
 	// sides holds the verdict on the lower, then the upper bound of each column.
-	sides   []facet.Verdict
+	sides   []redundancy.Verdict
 	surplus []bool // by row, for equalities
 }
 
@@ -62,12 +62,12 @@ func (c *choice) bound(side int) float64 {
 }
 
 // chooseFacets decides the bounds of the columns that vary, and counts the facets.
-func (c *choice) chooseFacets(ctx context.Context, region *hull.Region, options RoundOptions) (int, error) {
+func (c *choice) chooseFacets(ctx context.Context, region *linprog.Region, options RoundOptions) (int, error) {
 	// A faint Gaussian gives an unbounded body a shape to round.
 	const faint = 1e-4
 	for k, j := range region.Variables {
 		if x := region.Point[k].Hi; math.IsInf(c.Upper[j]-c.Lower[j], 1) {
-			c.potentials[j] = hull.Potential{Centre: x, Curvature: faint / (1 + x*x)}
+			c.potentials[j] = linprog.Potential{Centre: x, Curvature: faint / (1 + x*x)}
 		}
 	}
 	body, fitted, err := c.round(ctx, region, options.Progress)
@@ -87,15 +87,15 @@ func (c *choice) chooseFacets(ctx context.Context, region *hull.Region, options 
 			if place > 0 {
 				wallSide++
 			}
-			if c.sides[side] = facet.Dropped; owners[wallSide] < 0 && math.Abs(place) <= limits[wallSide]*(1+facet.Margin) {
+			if c.sides[side] = redundancy.Dropped; owners[wallSide] < 0 && math.Abs(place) <= limits[wallSide]*(1+redundancy.Margin) {
 				owners[wallSide] = side
 			}
 		}
 	}
-	verdicts, err := facet.OfBody(ctx, body.normals(), limits, options.Threads, options.Progress)
+	verdicts, err := redundancy.OfBody(ctx, body.normals(), limits, options.Threads, options.Progress)
 	facets := 0
 	for wallSide, verdict := range verdicts {
-		if c.sides[owners[wallSide]] = verdict; verdict == facet.Needed {
+		if c.sides[owners[wallSide]] = verdict; verdict == redundancy.Needed {
 			facets++
 		}
 	}
@@ -127,9 +127,9 @@ func (c *choice) apply(r *Reduction) {
 		for k, value := range limits {
 			switch limit := c.limit(j, k == 1); {
 			case math.IsInf(*value, 0):
-			case c.sides[2*j+k] == facet.Dropped:
+			case c.sides[2*j+k] == redundancy.Dropped:
 				dropped, *value = append(dropped, limit), math.Inf(2*k-1)
-			case c.sides[2*j+k] == facet.Undecided:
+			case c.sides[2*j+k] == redundancy.Undecided:
 				undecided = append(undecided, limit)
 			}
 		}

@@ -7,15 +7,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/facet"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
-	"github.com/carom-mc/carom/internal/tableau"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/nullspace"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+	"github.com/carom-mc/carom/polytope/internal/redundancy"
 )
 
 // chooseHull decides the constraints that make the affine hull: the equalities,
 // and the bounds of the columns that do not vary.
-func (c *choice) chooseHull(ctx context.Context, region *hull.Region) error {
+func (c *choice) chooseHull(ctx context.Context, region *linprog.Region) error {
 	const touching = 1e-13
 	var still []int // the sides of columns that only other constraints fix
 	tight := make([]bool, len(c.sides))
@@ -23,9 +23,9 @@ func (c *choice) chooseHull(ctx context.Context, region *hull.Region) error {
 		switch j, bound := side/2, c.bound(side); {
 		case region.Varies(j):
 		case j < len(c.system.Variables) && c.Lower[j] == c.Upper[j]:
-			c.sides[side] = facet.Needed
+			c.sides[side] = redundancy.Needed
 		default:
-			still, c.sides[side] = append(still, side), facet.Dropped
+			still, c.sides[side] = append(still, side), redundancy.Dropped
 			tight[side] = !math.IsInf(bound, 0) && math.Abs(region.Values[j].Minus(bound)) <= touching*(1+math.Abs(bound))
 		}
 	}
@@ -45,7 +45,7 @@ func (c *choice) chooseHull(ctx context.Context, region *hull.Region) error {
 	if _, left, err := trial.System.findHull(ctx, RoundOptions{Threads: c.Threads}); err != nil || left.Dimension() != region.Dimension() {
 		clear(c.surplus)
 		for _, side := range still {
-			c.sides[side] = facet.Undecided
+			c.sides[side] = redundancy.Undecided
 		}
 	}
 	return ctx.Err()
@@ -54,7 +54,7 @@ func (c *choice) chooseHull(ctx context.Context, region *hull.Region) error {
 // chooseEqualities returns the rows that are left once the dependent ones go.
 func (c *choice) chooseEqualities(ctx context.Context, columns []int) ([]int, error) {
 	rows := sparse.Where(len(c.B), func(i int) bool { return !c.hasSlack(i) })
-	equalities := hull.Problem{A: c.A.Select(rows, columns), Threads: c.Threads}
+	equalities := linprog.Problem{A: c.A.Select(rows, columns), Threads: c.Threads}
 	surplus, err := equalities.Surplus(ctx)
 	for k, goes := range surplus {
 		c.surplus[rows[k]] = goes
@@ -81,7 +81,7 @@ func (c *choice) chooseTight(ctx context.Context, rows, columns []int, tight []b
 			rows = append(rows, c.slackRows[slack])
 		}
 	}
-	null, err := tableau.New(ctx, c.A.Select(rows, columns), scale)
+	null, err := nullspace.New(ctx, c.A.Select(rows, columns), scale)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (c *choice) chooseTight(ctx context.Context, rows, columns []int, tight []b
 			}
 		}
 	}
-	verdicts, err := facet.OfCone(ctx, normals, limits)
+	verdicts, err := redundancy.OfCone(ctx, normals, limits)
 	for k, verdict := range verdicts {
 		if side := 2*columns[k/2] + k%2; tight[side] {
 			c.sides[side] = verdict

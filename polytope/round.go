@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/fit"
-	"github.com/carom-mc/carom/internal/gaussian"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/gaussian"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+	"github.com/carom-mc/carom/polytope/internal/fit"
 )
 
 // RoundOptions are the settings of [System.Round], [System.Inspect] and [System.Reduce].
@@ -48,7 +48,7 @@ func (s *System) round(ctx context.Context, options RoundOptions) (*Rounded, err
 	return r, err
 }
 
-func (p *standard) round(ctx context.Context, region *hull.Region, progress carom.ProgressFunc) (*Rounded, *fit.Fit, error) {
+func (p *standard) round(ctx context.Context, region *linprog.Region, progress carom.ProgressFunc) (*Rounded, *fit.Fit, error) {
 	fitted, err := fit.New(ctx, region, sparse.Gather(p.potentials, region.Variables), progress)
 	if err != nil {
 		return nil, nil, err
@@ -77,7 +77,7 @@ func (p *standard) round(ctx context.Context, region *hull.Region, progress caro
 func (s *System) checkOrigin(r *Rounded) error {
 	for _, w := range r.Walls {
 		if !(w.Lower < 0 && w.Upper > 0) {
-			return hull.ErrPrecision
+			return linprog.ErrPrecision
 		}
 	}
 	for i, row := range s.Rows {
@@ -87,13 +87,13 @@ func (s *System) checkOrigin(r *Rounded) error {
 			sum, largest = sum+value, max(largest, math.Abs(value))
 		}
 		if !(max(row.Lower-sum, sum-row.Upper) <= 1e-9*largest) {
-			return fmt.Errorf("row %s cannot be met closely: %w", s.rowName(i), hull.ErrPrecision)
+			return fmt.Errorf("row %s cannot be met closely: %w", s.rowName(i), linprog.ErrPrecision)
 		}
 	}
 	return nil
 }
 
-func (p *standard) notes(region *hull.Region) []string {
+func (p *standard) notes(region *linprog.Region) []string {
 	if len(region.Thin) == 0 {
 		return nil
 	}
@@ -105,7 +105,7 @@ func (p *standard) notes(region *hull.Region) []string {
 	}))}
 }
 
-func (p *standard) setReadouts(r *Rounded, region *hull.Region, fitted *fit.Fit) {
+func (p *standard) setReadouts(r *Rounded, region *linprog.Region, fitted *fit.Fit) {
 	columns := make([]Readout, len(p.units))
 	for j, value := range region.Whole(fitted.Origin) {
 		columns[j] = Readout{Wall: -1, Offset: plain(value.Hi * p.units[j])}
@@ -129,7 +129,7 @@ func (p *standard) setReadouts(r *Rounded, region *hull.Region, fitted *fit.Fit)
 // euclidean turns ln ∫ δ(A x) dx over a cell into the logarithm of its volume in
 // the user's variables. A row with a slack integrates out, and the others, E,
 // contribute √det(E Eᵀ). Only volumes need that, so it is put off until asked for.
-func (p *standard) euclidean(region *hull.Region, logCell float64) func() float64 {
+func (p *standard) euclidean(region *linprog.Region, logCell float64) func() float64 {
 	var precision []float64
 	hasSlack := make([]bool, len(p.B))
 	for _, j := range region.Variables {

@@ -8,23 +8,23 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/dd"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 )
 
 // standard is a system as equalities and bounds. Its columns are the system's
 // variables, then a slack for each inequality that holds the value of that row.
 type standard struct {
-	hull.Problem
+	linprog.Problem
 	system     *System
-	slackRows  []int            // the row of each slack
-	units      []float64        // of each column, in the user's terms
-	potentials []hull.Potential // of the density, on each column
+	slackRows  []int               // the row of each slack
+	units      []float64           // of each column, in the user's terms
+	potentials []linprog.Potential // of the density, on each column
 }
 
 // findHull finds the affine hull, or explains why there is none.
-func (s *System) findHull(ctx context.Context, options RoundOptions) (*standard, *hull.Region, error) {
+func (s *System) findHull(ctx context.Context, options RoundOptions) (*standard, *linprog.Region, error) {
 	options.Progress.Report(carom.Progress{Stage: "reducing"})
 	density := cmp.Or(options.Density, &Density{})
 	if err := cmp.Or(s.Validate(), s.checkDensity(density)); err != nil {
@@ -33,7 +33,7 @@ func (s *System) findHull(ctx context.Context, options RoundOptions) (*standard,
 	p := s.standardize(slices.Concat(s.Rows, density.rows()))
 	p.Threads, p.potentials = options.Threads, density.potentials(p.units)
 	region, err := p.Reduce(ctx)
-	if !errors.Is(err, hull.ErrEmpty) {
+	if !errors.Is(err, linprog.ErrEmpty) {
 		return p, region, err
 	}
 	clash, err := p.Clash(ctx)
@@ -49,7 +49,7 @@ func (s *System) standardize(rows []Row) *standard {
 		entries += len(row.Terms)
 	}
 	p := &standard{system: s}
-	p.Problem = hull.Problem{A: sparse.New(len(s.Variables), entries), B: make([]dd.Float, len(rows))}
+	p.Problem = linprog.Problem{A: sparse.New(len(s.Variables), entries), B: make([]dd.Float, len(rows))}
 	for _, v := range s.Variables {
 		p.Lower, p.Upper = append(p.Lower, v.Lower), append(p.Upper, v.Upper)
 	}
@@ -94,20 +94,20 @@ func putTerms(a *sparse.Matrix, terms []Term) {
 
 // checkIntegrable returns an [UnboundedError] if the density has no finite
 // integral over the region.
-func (p *standard) checkIntegrable(ctx context.Context, region *hull.Region) error {
+func (p *standard) checkIntegrable(ctx context.Context, region *linprog.Region) error {
 	direction, err := region.Escape(ctx, sparse.Gather(p.potentials, region.Variables), false)
 	if direction == nil {
 		return err
 	}
 	subject := "the body is unbounded: it goes on for ever"
-	if slices.ContainsFunc(p.potentials, func(q hull.Potential) bool { return q != hull.Potential{} }) {
+	if slices.ContainsFunc(p.potentials, func(q linprog.Potential) bool { return q != linprog.Potential{} }) {
 		subject = "the body is unbounded, and the density does not die away"
 	}
 	return p.unboundedError(subject, region, direction)
 }
 
 // values returns the system's variables at a point of a region.
-func (p *standard) values(region *hull.Region, x []dd.Float) []dd.Float {
+func (p *standard) values(region *linprog.Region, x []dd.Float) []dd.Float {
 	values := region.Whole(x)[:len(p.system.Variables)]
 	for j := range values {
 		values[j] = values[j].Scale(p.units[j])

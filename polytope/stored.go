@@ -3,7 +3,7 @@ package polytope
 import (
 	"context"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
 
 // storedBody is a rounded body as a checkpoint holds it.

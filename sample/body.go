@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )
@@ -62,7 +62,7 @@ func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, 
 		return chartTarget(ctx, region, opts, interiorWalks)
 	}
 	n := solid.Dimension()
-	target := Target{Kernel: walk.NewExact(solid), Variables: chart.FreeSystem(n).Variables, Subject: Subject{Dimension: n}}
+	target := Target{Kernel: walk.NewExact(solid), Variables: rounding.FreeSystem(n).Variables, Subject: Subject{Dimension: n}}
 	for i := range n {
 		target.Readouts = append(target.Readouts, polytope.Readout{Wall: i, Scale: 1})
 	}
@@ -80,7 +80,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if err != nil {
 		return Target{}, err
 	}
-	problem, err := chart.NewProblem(region, cloud.Settings{Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
+	problem, err := rounding.NewProblem(region, population.Settings{Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
 	if err != nil {
 		return Target{}, err
 	}

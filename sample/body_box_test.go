@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/lawtest"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/walk"

@@ -16,10 +16,10 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/lawtest"
-	"github.com/carom-mc/carom/internal/problems"
-	"github.com/carom-mc/carom/internal/shapes"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
+	"github.com/carom-mc/carom/internal/testing/problems"
+	"github.com/carom-mc/carom/internal/testing/shapes"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/walk"
 )
 
 // kernelMaker makes a walk on a rounded region, which o describes too.
-type kernelMaker func(ctx context.Context, c *chart.Chart, o walk.Oracle) (*walk.OracleKernel, error)
+type kernelMaker func(ctx context.Context, c *rounding.Chart, o walk.Oracle) (*walk.OracleKernel, error)
 
 type namedWalk struct {
 	name         string
@@ -65,17 +65,17 @@ func (t walkTable) find(name string, hasDensity bool) (kernelMaker, error) {
 }
 
 func onOracle(newKernel func(walk.Oracle) (*walk.OracleKernel, error)) kernelMaker {
-	return func(_ context.Context, _ *chart.Chart, o walk.Oracle) (*walk.OracleKernel, error) {
+	return func(_ context.Context, _ *rounding.Chart, o walk.Oracle) (*walk.OracleKernel, error) {
 		return newKernel(o)
 	}
 }
 
 func onSurface(newKernel func(walk.Oracle, walk.Stretch) (*walk.OracleKernel, error)) kernelMaker {
-	return func(_ context.Context, c *chart.Chart, o walk.Oracle) (*walk.OracleKernel, error) {
+	return func(_ context.Context, c *rounding.Chart, o walk.Oracle) (*walk.OracleKernel, error) {
 		if c.Dimension() == 1 {
 			return walk.NewExact(endsOf(c.Set, o.Starts[0])), nil
 		}
-		return newKernel(o, chart.NewMetric(c.Map).Stretch)
+		return newKernel(o, rounding.NewMetric(c.Map).Stretch)
 	}
 }
 
@@ -98,16 +98,16 @@ func (ends) Dimension() int { return 1 }
 
 func (e ends) Draw(dst []float64, rng *rand.Rand) { dst[0] = e[rng.IntN(2)] }
 
-func defaultWalk(ctx context.Context, c *chart.Chart, o walk.Oracle) (*walk.OracleKernel, error) {
+func defaultWalk(ctx context.Context, c *rounding.Chart, o walk.Oracle) (*walk.OracleKernel, error) {
 	if c.Set.Density() == nil {
 		if kernel, err := exactWalk(ctx, c, o); err == nil {
 			return kernel, nil
 		}
 	}
-	return cloud.DefaultWalk(c.Set, o.Starts)
+	return population.DefaultWalk(c.Set, o.Starts)
 }
 
-func exactWalk(_ context.Context, c *chart.Chart, _ walk.Oracle) (*walk.OracleKernel, error) {
+func exactWalk(_ context.Context, c *rounding.Chart, _ walk.Oracle) (*walk.OracleKernel, error) {
 	solid := c.Set.AsSolid(make([]float64, c.Dimension()), c.Cloud.Rand)
 	if solid == nil {
 		return nil, fault.Invalid("exact draws need a ball, an ellipsoid or a simplex, and this body is none of them")
@@ -116,7 +116,7 @@ func exactWalk(_ context.Context, c *chart.Chart, _ walk.Oracle) (*walk.OracleKe
 }
 
 // rejectionWalk proposes from the body's bounding box in the user's variables.
-func rejectionWalk(ctx context.Context, c *chart.Chart, _ walk.Oracle) (*walk.OracleKernel, error) {
+func rejectionWalk(ctx context.Context, c *rounding.Chart, _ walk.Oracle) (*walk.OracleKernel, error) {
 	envelope := c.Set.Envelope(ctx, make([]float64, c.Dimension()), c.FreeVariables())
 	if envelope == nil {
 		return nil, cmp.Or(ctx.Err(), fault.Invalid("rejection sampling needs a box that holds the body, and none was found"))

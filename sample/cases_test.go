@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/carom-mc/carom/internal/shapes"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/shapes"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )

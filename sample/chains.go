@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/store"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/sample/internal/store"
 	"github.com/carom-mc/carom/walk"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/store"
+	"github.com/carom-mc/carom/sample/internal/store"
 )
 
 // worstCorrelation estimates the greatest correlation between successive stored

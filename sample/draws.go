@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/store"
+	"github.com/carom-mc/carom/sample/internal/store"
 )
 
 // Names returns the names of the variables, in the order of a draw's values.

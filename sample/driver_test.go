@@ -12,7 +12,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/diagnose"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/walk"
 )

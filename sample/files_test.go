@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
 
 const chainsRecord = "chains"

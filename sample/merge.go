@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/store"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
+	"github.com/carom-mc/carom/sample/internal/store"
 )
 
 // Merge joins the shards of the plan in opts.Checkpoint and judges them as one

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 )
 

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/billiard"
-	"github.com/carom-mc/carom/internal/checkpoint"
+	"github.com/carom-mc/carom/internal/engine/billiard"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )

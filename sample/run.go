@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/carom-mc/carom/diagnose"
-	"github.com/carom-mc/carom/internal/store"
 	"github.com/carom-mc/carom/polytope"
+	"github.com/carom-mc/carom/sample/internal/store"
 	"github.com/carom-mc/carom/walk"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/diagnose"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // Ranking takes memory for every draw, so a long run is diagnosed in consecutive

@@ -3,7 +3,7 @@ package sample
 import (
 	"context"
 
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // Stream moves every chain of the run on by a number of draws, at the run's

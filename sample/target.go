@@ -3,7 +3,7 @@ package sample
 import (
 	"cmp"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )

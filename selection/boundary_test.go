@@ -10,7 +10,7 @@ import (
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/diagnose"
-	"github.com/carom-mc/carom/internal/lawtest"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
 	"github.com/carom-mc/carom/selection"
 	"github.com/carom-mc/carom/walk"
 )

@@ -11,10 +11,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/dense"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/linalg/dense"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // ExitOptions are the settings of [Exit]. Zero means the default.

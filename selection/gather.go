@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // Replication is one run of one system.

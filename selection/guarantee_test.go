@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testbed"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testbed"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/selection"
 )
 

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/carom-mc/carom/internal/dense"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/linalg/dense"
 )
 
 // Motion is a Brownian motion with covariance Σ that starts at 0 and stops on

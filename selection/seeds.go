@@ -1,6 +1,6 @@
 package selection
 
-import "github.com/carom-mc/carom/internal/random"
+import "github.com/carom-mc/carom/internal/run/random"
 
 // seedMask keeps seeds within a signed 32-bit integer, which the generators of
 // every language accept.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/testbed"
+	"github.com/carom-mc/carom/internal/testing/testbed"
 	"github.com/carom-mc/carom/selection"
 )
 

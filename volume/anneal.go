@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/engine/sweep"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/sweep"
 )
 
 const (

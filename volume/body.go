@@ -8,8 +8,8 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/cloud"
+	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/sample"
 )
@@ -48,17 +48,17 @@ func BodySurface(ctx context.Context, region body.Region, opts Options) (*Result
 	return measureRegion(ctx, problem, opts, true)
 }
 
-func newProblem(region body.Region, opts Options) (*chart.Problem, error) {
+func newProblem(region body.Region, opts Options) (*rounding.Problem, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
 	if opts.Density != nil {
 		return nil, fault.Invalid("Options.Density is for polytopes; a region has its own LogDensity")
 	}
-	return chart.NewProblem(region, cloud.Settings{Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
+	return rounding.NewProblem(region, population.Settings{Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
 }
 
-func measureRegion(ctx context.Context, problem *chart.Problem, opts Options, surface bool) (*Result, error) {
+func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options, surface bool) (*Result, error) {
 	unlock, err := opts.lock()
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func measureRegion(ctx context.Context, problem *chart.Problem, opts Options, su
 
 // shareOfPolytope measures a body that takes a fair share of a large polytope, on
 // the polytope's much faster walks. It returns nil for any other region.
-func shareOfPolytope(ctx context.Context, problem *chart.Problem, opts Options) (*Result, error) {
+func shareOfPolytope(ctx context.Context, problem *rounding.Problem, opts Options) (*Result, error) {
 	const leastVariables, leastShare = 50, 0.01
 	if problem.Density != nil || len(problem.System.Variables) < leastVariables {
 		return nil, nil

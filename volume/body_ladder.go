@@ -11,11 +11,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/checkpoint"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/walk"
@@ -34,7 +34,7 @@ const (
 
 // ladder is the multiphase scheme on a rounded region.
 type ladder struct {
-	*chart.Chart
+	*rounding.Chart
 	opts Options
 	// spacing is the number of steps between nearly independent draws.
 	spacing int
@@ -48,8 +48,8 @@ type ladder struct {
 	logAreaScale float64
 }
 
-func newLadder(ctx context.Context, rounded *chart.Chart, opts Options, surface bool) (*ladder, error) {
-	l, metric := &ladder{Chart: rounded, opts: opts, spacing: 1}, chart.NewMetric(rounded.Map)
+func newLadder(ctx context.Context, rounded *rounding.Chart, opts Options, surface bool) (*ladder, error) {
+	l, metric := &ladder{Chart: rounded, opts: opts, spacing: 1}, rounding.NewMetric(rounded.Map)
 	l.logReference = metric.LogScale
 	var solid *convex.Solid
 	if l.Set.Density() == nil {
@@ -107,11 +107,11 @@ func (l *ladder) build(ctx context.Context) error {
 
 // findSpacing has the walk judged as that of any run is.
 func (l *ladder) findSpacing(ctx context.Context) error {
-	kernel, err := cloud.DefaultWalk(l.Set, l.Cloud.Points)
+	kernel, err := population.DefaultWalk(l.Set, l.Cloud.Points)
 	if err != nil {
 		return err
 	}
-	target := sample.Target{Kernel: kernel, Variables: chart.FreeSystem(l.Dimension()).Variables}
+	target := sample.Target{Kernel: kernel, Variables: rounding.FreeSystem(l.Dimension()).Variables}
 	for k := range target.Variables {
 		target.Variables[k].Name = fmt.Sprint("the rounded region's axis ", k+1)
 		target.Readouts = append(target.Readouts, polytope.Readout{Wall: k, Scale: 1})
@@ -136,9 +136,9 @@ func (l *ladder) walkedRung(family narrowing, parameter float64, starts [][]floa
 	}
 	return &rung{parameter: parameter, unit: unit, cost: 1, seed: l.Cloud.Rand.Uint64(), newView: family.newView, newKernel: func() (*walk.OracleKernel, error) {
 		if parameter == 0 {
-			return cloud.DefaultWalk(l.Set, scaled)
+			return population.DefaultWalk(l.Set, scaled)
 		}
-		return cloud.DefaultWalk(family.narrow(l.Set.PullBack(convex.Scaling(make([]float64, n), unit), l.opts.Threads), parameter, unit), scaled)
+		return population.DefaultWalk(family.narrow(l.Set.PullBack(convex.Scaling(make([]float64, n), unit), l.opts.Threads), parameter, unit), scaled)
 	}}
 }
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // rays cuts a convex body by balls, but compares only the laws of the points'

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/shapes"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/testing/shapes"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/volume"
 )
 

@@ -3,8 +3,8 @@ package volume
 import (
 	"fmt"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
-	"github.com/carom-mc/carom/internal/sweep"
+	"github.com/carom-mc/carom/internal/engine/sweep"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
 
 // lock keeps other runs out of the checkpoint, if there is one.

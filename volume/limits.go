@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/gaussian"
-	"github.com/carom-mc/carom/internal/hull"
-	"github.com/carom-mc/carom/internal/sparse"
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/gaussian"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -93,7 +93,7 @@ func (p *prepared) slopes() (*slopes, error) {
 	}
 	s.hull = gaussian.NewSparse(equalities)
 	if free-len(s.hull.Independent()) != p.Dimension() {
-		return nil, fmt.Errorf("the equalities are too nearly dependent to measure areas: %w", hull.ErrPrecision)
+		return nil, fmt.Errorf("the equalities are too nearly dependent to measure areas: %w", linprog.ErrPrecision)
 	}
 	for j, variance := range s.hull.Variances() {
 		s.ofVariable[j] = math.Sqrt(variance)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/sample"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/engine/sweep"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/sweep"
 )
 
 // The first key of a random stream keeps the stages of a measurement independent

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/checkpoint"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/walk"

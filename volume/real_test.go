@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/lawtest"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/volume"
 )
 

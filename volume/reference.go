@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/carom-mc/carom/internal/dense"
-	"github.com/carom-mc/carom/internal/sweep"
+	"github.com/carom-mc/carom/internal/engine/sweep"
+	"github.com/carom-mc/carom/internal/linalg/dense"
 )
 
 // reference is the top of the path: a tempered law so narrow that the walls cut

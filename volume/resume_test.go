@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/lawtest"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/volume"
 )

@@ -10,12 +10,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/frame"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/sweep"
 	"github.com/carom-mc/carom/polytope"
 )
 

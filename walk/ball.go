@@ -3,8 +3,8 @@ package walk
 import (
 	"math"
 
-	"github.com/carom-mc/carom/internal/convex"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // ballAcceptance is the share of accepted proposals that the radius is tuned to.

@@ -3,11 +3,11 @@ package walk
 import (
 	"context"
 
-	"github.com/carom-mc/carom/internal/billiard"
+	"github.com/carom-mc/carom/internal/engine/billiard"
+	"github.com/carom-mc/carom/internal/engine/frame"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/frame"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"
 )

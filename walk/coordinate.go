@@ -1,10 +1,10 @@
 package walk
 
 import (
-	"github.com/carom-mc/carom/internal/frame"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/engine/sweep"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/sweep"
 	"github.com/carom-mc/carom/polytope"
 )
 

@@ -3,7 +3,7 @@ package walk
 import (
 	"math/rand/v2"
 
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // Drawer makes independent draws, as a body.Solid does.

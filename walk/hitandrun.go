@@ -3,7 +3,7 @@ package walk
 import (
 	"math"
 
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/convex"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Oracle is the target of a walk that knows its body only by asking about it.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/convex"
-	"github.com/carom-mc/carom/internal/lawtest"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/walk"
 )
 

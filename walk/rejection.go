@@ -2,8 +2,8 @@ package walk
 
 import (
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/convex"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // maxMisses is the run of refused proposals at which rejection sampling gives up.

@@ -3,8 +3,8 @@ package walk
 import (
 	"math"
 
-	"github.com/carom-mc/carom/internal/convex"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

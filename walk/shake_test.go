@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/convex"
-	"github.com/carom-mc/carom/internal/lawtest"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
 )
 
 // singleHits records shake-and-bake hit by hit, as the length of each chord, the

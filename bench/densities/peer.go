@@ -18,8 +18,8 @@ import (
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/diagnose"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 )
 

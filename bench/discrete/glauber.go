@@ -17,7 +17,7 @@ import (
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/discrete"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 func compareGlauber() {

@@ -15,7 +15,7 @@ import (
 	"github.com/carom-mc/carom/format/bif"
 	"github.com/carom-mc/carom/format/evidence"
 	"github.com/carom-mc/carom/format/uai"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 func main() {

@@ -21,7 +21,7 @@ import (
 	"github.com/carom-mc/carom/compare"
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/report"
+	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/survey"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"

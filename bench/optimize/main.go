@@ -18,7 +18,7 @@ import (
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/problems"
+	"github.com/carom-mc/carom/internal/testing/problems"
 	"github.com/carom-mc/carom/optimize"
 )
 

@@ -18,9 +18,9 @@ import (
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/dense"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/linalg/dense"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 )
 

@@ -14,7 +14,7 @@ import (
 	"log"
 
 	"github.com/carom-mc/carom/bench/harness"
-	"github.com/carom-mc/carom/internal/testbed"
+	"github.com/carom-mc/carom/internal/testing/testbed"
 	"github.com/carom-mc/carom/selection"
 )
 

@@ -9,7 +9,7 @@ import (
 	"runtime"
 
 	"github.com/carom-mc/carom/bench/harness"
-	"github.com/carom-mc/carom/internal/testbed"
+	"github.com/carom-mc/carom/internal/testing/testbed"
 	"github.com/carom-mc/carom/selection"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/bench/harness"
-	"github.com/carom-mc/carom/internal/shapes"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/volume"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/carom-mc/carom/format/graphs"
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 func init() { commands = append(commands, newAnnealCommand) }

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/carom-mc/carom/internal/batch"
+	"github.com/carom-mc/carom/internal/app/batch"
+	"github.com/carom-mc/carom/internal/app/slurm"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/slurm"
 )
 
 func init() { commands = append(commands, newBatchCommand) }

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/batch"
+	"github.com/carom-mc/carom/internal/app/batch"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/output"
-	"github.com/carom-mc/carom/internal/spreadsheet"
+	"github.com/carom-mc/carom/internal/fileio/output"
+	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 )
 
 const (

@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/checkpoint"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/output"
+	"github.com/carom-mc/carom/internal/fileio/output"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

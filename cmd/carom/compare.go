@@ -12,9 +12,9 @@ import (
 
 	"github.com/carom-mc/carom/compare"
 	"github.com/carom-mc/carom/format/draws"
+	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/output"
-	"github.com/carom-mc/carom/internal/report"
+	"github.com/carom-mc/carom/internal/fileio/output"
 )
 
 func init() { commands = append(commands, newCompareCommand) }

@@ -11,7 +11,7 @@ import (
 	"github.com/carom-mc/carom/format/evidence"
 	"github.com/carom-mc/carom/format/uai"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 func init() { commands = append(commands, newInferCommand) }

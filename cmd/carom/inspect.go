@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/convex"
+	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -91,7 +91,7 @@ func (found *inspection) explain(err error) (result, error) {
 		found.Status, found.Clash = "empty", &clash{empty.Bounds, empty.Rows}
 	case isOpen:
 		found.Status, found.Direction = "unbounded", open.Direction
-	case errors.Is(err, chart.ErrNoInterior):
+	case errors.Is(err, rounding.ErrNoInterior):
 		found.Status = "empty"
 	case errors.Is(err, convex.ErrUnbounded):
 		found.Status = "unbounded"

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/batch"
-	"github.com/carom-mc/carom/internal/checkpoint"
+	"github.com/carom-mc/carom/internal/app/batch"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/sample"
 )
 

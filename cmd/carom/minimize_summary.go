@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/carom-mc/carom/internal/expr"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/optimize"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/output"
+	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/markov"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/carom-mc/carom/format/uai"
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/suggest"
 	"github.com/carom-mc/carom/markov"
 )

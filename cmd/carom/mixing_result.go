@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/spreadsheet"
+	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 	"github.com/carom-mc/carom/markov"
 )
 

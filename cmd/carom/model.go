@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/expr"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/cloud"
-	"github.com/carom-mc/carom/internal/convex"
-	"github.com/carom-mc/carom/internal/expr"
+	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )
@@ -146,7 +146,7 @@ func (r *region) inspect(ctx context.Context, opts polytope.RoundOptions) (*poly
 	if r.Body == nil {
 		return r.System.Inspect(ctx, opts)
 	}
-	problem, err := chart.NewProblem(r.Region, cloud.Settings{Threads: opts.Threads, Progress: opts.Progress})
+	problem, err := rounding.NewProblem(r.Region, population.Settings{Threads: opts.Threads, Progress: opts.Progress})
 	if err != nil {
 		return nil, err
 	}

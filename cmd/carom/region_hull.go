@@ -8,10 +8,10 @@ import (
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/chart"
-	"github.com/carom-mc/carom/internal/convex"
-	"github.com/carom-mc/carom/internal/expr"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -25,7 +25,7 @@ func (r *region) readHull(ctx context.Context, model *modelFlags, path string) (
 	case len(generators.Points) == 0:
 		return nil, fault.NoAnswer("%s: the body is empty: the file lists no points", path)
 	}
-	if r.System, curved, err = model.edit(ctx, chart.FreeSystem(len(generators.Points[0]))); err != nil {
+	if r.System, curved, err = model.edit(ctx, rounding.FreeSystem(len(generators.Points[0]))); err != nil {
 		return nil, err
 	}
 	if r.Body, err = body.Hull(touchedFace(generators.Points, r.System)); err != nil {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/format/draws"
+	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/output"
-	"github.com/carom-mc/carom/internal/report"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/output"
 )
 
 func init() { commands = append(commands, newReportCommand) }

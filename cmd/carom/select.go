@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/format/replications"
+	"github.com/carom-mc/carom/internal/app/replications"
+	"github.com/carom-mc/carom/internal/app/simulator"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/simulator"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/selection"
 )
 

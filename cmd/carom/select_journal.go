@@ -10,8 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/carom-mc/carom/format/replications"
-	"github.com/carom-mc/carom/internal/output"
+	"github.com/carom-mc/carom/internal/app/replications"
+	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/selection"
 )
 

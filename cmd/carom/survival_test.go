@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 // longRun is a command that takes long enough to be stopped in each of its stages.

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/internal/batch"
+	"github.com/carom-mc/carom/internal/app/batch"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/simd"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/output"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/volume"
 )
 

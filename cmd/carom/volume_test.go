@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func TestKillsDoNotChangeAVolume(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 	"github.com/carom-mc/carom/discrete/anneal"
 	"github.com/carom-mc/carom/format/graphs"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func ExampleMaxCut() {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/format/internal/words"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 // ReadFile reads the network in a file, which may be gzipped.

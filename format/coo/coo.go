@@ -12,7 +12,7 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/words"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 // Kind says which values the variables take.

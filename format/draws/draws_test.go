@@ -17,8 +17,8 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/random"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 var extensions = []string{".csv", ".tsv.gz", ".npz", ".parquet"}

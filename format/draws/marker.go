@@ -9,8 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/output"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/output"
 )
 
 const (

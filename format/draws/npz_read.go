@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 func readNPZ(ctx context.Context, r io.ReaderAt, size int64) (*Run, error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/table"
 )
 
 // Read loads the run at path, which may be gzipped. Besides what [Write] makes

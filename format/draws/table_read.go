@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/text"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/spreadsheet"
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
+	"github.com/carom-mc/carom/internal/fileio/table"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // notPlain marks what stops the reading of a plain table, but may be no fault in

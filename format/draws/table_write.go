@@ -6,7 +6,7 @@ import (
 	"encoding/csv"
 	"io"
 
-	"github.com/carom-mc/carom/internal/spreadsheet"
+	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 )
 
 // tableWriter writes CSV or TSV.

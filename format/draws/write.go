@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/input"
-	"github.com/carom-mc/carom/internal/output"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/output"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // Source gives the draws to be written, which need not all be in memory.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/format/internal/words"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/suggest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/words"
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/table"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/words"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 // ReadFile reads a graph in the format that the file's extension names:

@@ -8,7 +8,7 @@ import (
 
 	"github.com/carom-mc/carom/format/graphs"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func ExampleRead() {

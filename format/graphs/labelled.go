@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/table"
 )
 
 // endTitles lists the usual headings of the two ends of an edge.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/words"
 	"github.com/carom-mc/carom/graph"
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/table"
 )
 
 // parseTable leaves to parseEdgeList what has one column, or is too long for a

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/words"
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/markov"
 )
 

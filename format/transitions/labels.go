@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/table"
 )
 
 // liftNumbering takes a spare first row that counts up from 0 or 1, as pandas writes it, for labels.

@@ -3,7 +3,7 @@ package transitions
 import (
 	"errors"
 
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/markov"
 )
 

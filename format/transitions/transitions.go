@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/table"
+	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/markov"
 )
 

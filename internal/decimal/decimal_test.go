@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/internal/decimal"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func awkwardValues() []float64 {

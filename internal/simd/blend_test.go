@@ -5,9 +5,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func TestBlendIsAWeightedSumOfRows(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func TestCombineHasThirtyDigits(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func TestSparseRowsMultiplyLikeADenseMatrix(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/internal/testkit"
+	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
 func TestSweepSpinsMatchesItsTwin(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/carom-mc/carom/diagnose"
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/parallel"
 	"github.com/carom-mc/carom/internal/radix"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // LeastDraws is the fewest draws that can be judged.

@@ -1,6 +1,6 @@
 package factor
 
-import "github.com/carom-mc/carom/internal/random"
+import "github.com/carom-mc/carom/internal/run/random"
 
 // Cursor sweeps one state. It keeps the row at which every term stands, and
 // moves those only when a variable changes, which most updates do not do.

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Sites is the plan for updating one variable at a time. It holds no weights,

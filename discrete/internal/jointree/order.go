@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/discrete/internal/factor"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Order looks for an order of elimination whose messages have at most

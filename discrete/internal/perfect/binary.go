@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/discrete/internal/factor"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // unknown is the bound of a bit that might be 0 or 1.

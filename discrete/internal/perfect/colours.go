@@ -3,7 +3,7 @@ package perfect
 import (
 	"slices"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Colourings returns a bounding chain for the proper colourings of a graph, or

@@ -10,8 +10,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Chain is a bounding chain.

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/carom-mc/carom/discrete/internal/factor"
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 const chainBatches, warmUpBatches = 32, 8

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/discrete/internal/temper"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Count estimates the logarithm of the total weight at the end of a path, whose

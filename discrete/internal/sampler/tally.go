@@ -9,7 +9,7 @@ import (
 
 	"github.com/carom-mc/carom/diagnose"
 	"github.com/carom-mc/carom/discrete/internal/factor"
-	"github.com/carom-mc/carom/internal/parallel"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // tally gathers one round: for each chain, the mean of every marginal over each

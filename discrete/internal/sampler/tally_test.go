@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 func TestOnlyAStuckVariableAmongManyIsUnmixed(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 func TestCoarseErrorSeesSlowCorrelations(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/parallel"
-	"github.com/carom-mc/carom/internal/random"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 const (

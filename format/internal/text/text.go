@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/carom-mc/carom/internal/input"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 // Text is the content of a file, with every line ended by a line feed.

@@ -1,0 +1,152 @@
+package sheet
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/carom-mc/carom/internal/fileio/table"
+	"github.com/carom-mc/carom/polytope"
+)
+
+// boundColumns says where a sheet of bounds has what; -1 is nowhere.
+type boundColumns struct {
+	id, lower, upper, value, margin, uptake int
+}
+
+// ReadBounds reads a sheet with a variable of system on each line. Beside the
+// column of ids, its header names one or more of
+//
+//   - lower and upper: new bounds, where an empty cell keeps the model's own;
+//   - value, perhaps with error: a measurement, which gives value ± error;
+//   - uptake: the most that an exchange reaction may take in, as in a medium.
+//
+// Other columns are ignored. Without a header, the columns are id, lower, upper.
+func ReadBounds(r io.Reader, system *polytope.System) ([]polytope.Bound, error) {
+	t, err := table.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	columns, first, err := findBoundColumns(t)
+	if err != nil {
+		return nil, err
+	}
+	var bounds []polytope.Bound
+	lineOf, imports := map[string]int{}, importers(system)
+	for i := first; i < len(t.Rows); i++ {
+		id := t.Cell(i, columns.id)
+		if line, repeated := lineOf[id]; repeated {
+			return nil, t.Errorf(i, columns.id, "%.80q is on line %d too", id, line)
+		} else if id == "" {
+			return nil, t.Errorf(i, columns.id, "an id is missing")
+		}
+		lineOf[id] = t.Rows[i].Line
+		bound, err := columns.read(t, i, imports[id] || imports[strings.TrimPrefix(id, "R_")])
+		if err != nil {
+			return nil, err
+		}
+		bounds = append(bounds, bound)
+	}
+	if len(bounds) == 0 {
+		return nil, errors.New("the sheet has a header but no bounds")
+	}
+	return bounds, nil
+}
+
+func findBoundColumns(t *table.Table) (c boundColumns, firstRow int, err error) {
+	c = boundColumns{-1, -1, -1, -1, -1, -1}
+	for j, heading := range t.Rows[0].Cells {
+		column, err := c.columnFor(heading)
+		switch {
+		case err != nil:
+			return c, 0, t.Errorf(0, j, "%w", err)
+		case column == nil, column == &c.id && c.id >= 0:
+		case *column >= 0:
+			return c, 0, t.Errorf(0, j, "%q says the same as %q; keep one of them", heading, t.Cell(0, *column))
+		default:
+			*column = j
+		}
+	}
+	c.id = max(c.id, 0)
+	switch {
+	case max(c.lower, c.upper, c.value, c.uptake) > 0 && (c.margin < 0 || c.value >= 0):
+		return c, 1, nil
+	case t.Width() == 3 && !t.IsText(0, 1) && !t.IsText(0, 2):
+		return boundColumns{0, 1, 2, -1, -1, -1}, 0, nil
+	}
+	return c, 0, t.Errorf(0, 0, `a sheet of bounds needs a header such as "id,lower,upper", "id,value,error" or "id,uptake"`)
+}
+
+func (c *boundColumns) columnFor(heading string) (*int, error) {
+	words := strings.Join(table.Words(bracketed.ReplaceAllString(heading, "")), " ")
+	isOneOf := func(text, list string) bool { return slices.Contains(strings.Split(list, ", "), text) }
+	switch short := phrase(heading); {
+	case roleOf(heading) == lowerLimit:
+		return &c.lower, nil
+	case roleOf(heading) == upperLimit:
+		return &c.upper, nil
+	case isOneOf(short, "uptake, max uptake, maximum uptake, import"):
+		return &c.uptake, nil
+	case isOneOf(words, "value, flux, fluxes, rate") || isOneOf(short, "measured, measurement, mean, fixed"):
+		return &c.value, nil
+	case isOneOf(short, "error, margin, tolerance, plus minus") || isOneOf(heading, "±, +/-, +-"):
+		return &c.margin, nil
+	case isOneOf(short, "sd, std, stdev, std dev, standard deviation, sigma, se, sem, stderr, standard error"):
+		return nil, errors.New(`a standard deviation is not a bound; put the margin that you allow, such as twice it, under "error"`)
+	case words == "id" || isOneOf(short, "reaction, rxn, exchange, exchange reaction, variable") && !strings.HasSuffix(words, "name"):
+		return &c.id, nil
+	}
+	return nil, nil
+}
+
+// read gives the bound on line i. imports says that positive flux is uptake.
+func (c boundColumns) read(t *table.Table, i int, imports bool) (polytope.Bound, error) {
+	var err error
+	cell := func(j int, none float64) float64 {
+		if j < 0 || err != nil {
+			return math.NaN()
+		}
+		var x float64
+		x, err = limit(t, i, j, none, math.NaN())
+		return x
+	}
+	bound := polytope.Bound{Variable: t.Cell(i, c.id), Lower: cell(c.lower, math.Inf(-1)), Upper: cell(c.upper, math.Inf(1))}
+	value, margin, uptake := cell(c.value, math.NaN()), cell(c.margin, math.Inf(1)), cell(c.uptake, math.Inf(1))
+	switch {
+	case err != nil:
+		return bound, err
+	case margin < 0:
+		return bound, t.Errorf(i, c.margin, "an error cannot be negative")
+	case uptake < 0:
+		return bound, t.Errorf(i, c.uptake, `an uptake is written as a positive number; head the column "lower" to give signed bounds`)
+	case uptake >= 0 && imports:
+		bound.Upper = uptake
+	case uptake >= 0:
+		bound.Lower = 0 - uptake
+	}
+	// Stated limits outrank a value, which is then only the measurement's middle.
+	if math.IsNaN(bound.Lower) && math.IsNaN(bound.Upper) {
+		if math.IsNaN(margin) {
+			margin = 0
+		}
+		bound.Lower, bound.Upper = value-margin, value+margin
+	}
+	return bound, nil
+}
+
+// importers returns the reactions that only produce, which are exchanges written
+// as "→ metabolite" against the usual "metabolite →".
+func importers(system *polytope.System) map[string]bool {
+	imports := map[string]bool{}
+	for _, row := range system.Rows {
+		for _, term := range row.Terms {
+			name := system.Variables[term.Variable].Name
+			if so, seen := imports[name]; row.Lower == row.Upper {
+				imports[name] = term.Coefficient > 0 && (so || !seen)
+			}
+		}
+	}
+	return imports
+}

@@ -1,0 +1,160 @@
+// Package batch lays out a study of many conditions in a folder, and splits it
+// into tasks that threads or cluster jobs can take up in any order.
+//
+//	batch.ckpt      the conditions
+//	draws/NAME.csv  each condition's draws
+//	work/NAME/      its checkpoint
+//	outcomes/       how each task ended
+package batch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
+)
+
+// Batch is a list of conditions to sample.
+type Batch struct {
+	Conditions []Condition
+	// Shards is the number of shards of each condition, or zero if each is one run.
+	Shards int
+	// Format is the extension of the files of draws.
+	Format string
+	// Origin is the folder from which the conditions' relative paths start.
+	Origin string
+
+	folder string
+}
+
+// Condition is one model with its edits.
+type Condition struct {
+	// Name is safe to use as a file's name.
+	Name  string
+	Model string
+	// Flags are those of carom sample, each as --name=value.
+	Flags []string
+	Seed  uint64
+}
+
+func record(folder string, settings ...checkpoint.Setting) checkpoint.Record {
+	return checkpoint.Record{Folder: folder, Name: "batch", Settings: settings}
+}
+
+// Start stores the batch in a folder. It keeps the checkpoints that are there,
+// which each task checks for itself, and forgets how earlier tasks ended.
+func (b *Batch) Start(folder string, seed uint64) (err error) {
+	if b.folder, err = filepath.Abs(folder); err != nil {
+		return err
+	}
+	if b.Origin, err = os.Getwd(); err != nil {
+		return err
+	}
+	stored := record(folder, checkpoint.Seed(seed), checkpoint.Set("number of shards", b.Shards))
+	found, err := stored.Load(new(Batch))
+	if err != nil {
+		return err
+	}
+	if entries, err := os.ReadDir(folder); !found && (len(entries) > 0 && !onlyPartial(entries) || err != nil && !errors.Is(err, fs.ErrNotExist)) {
+		return fault.Invalid("%s holds something other than a batch; name a new or empty folder", folder)
+	}
+	if err := stored.Save(b); err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(b.Path("outcomes")), os.MkdirAll(b.Path("draws"), 0o777))
+}
+
+// onlyPartial reports whether a folder has nothing but hidden files, such as the
+// unfinished record of a batch that was killed as it started.
+func onlyPartial(entries []fs.DirEntry) bool {
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' {
+			return false
+		}
+	}
+	return true
+}
+
+// Open returns the batch in a folder, or nil if it holds none.
+func Open(folder string) (*Batch, error) {
+	b := new(Batch)
+	found, err := record(folder).Load(b)
+	if !found {
+		return nil, err
+	}
+	b.folder, err = filepath.Abs(folder)
+	return b, err
+}
+
+// Path returns the absolute path of something in the batch's folder.
+func (b *Batch) Path(parts ...string) string {
+	return filepath.Join(append([]string{b.folder}, parts...)...)
+}
+
+// Checkpoint returns the folder in which a condition keeps its state.
+func (b *Batch) Checkpoint(c Condition) string { return b.Path("work", c.Name) }
+
+// Output returns the file of a condition's draws, relative to the batch's folder.
+func (b *Batch) Output(c Condition) string { return filepath.Join("draws", c.Name+"."+b.Format) }
+
+// Stage is a kind of task. No task may start before those of earlier stages have ended.
+type Stage string
+
+// A batch goes through Sample alone, or through Plan, Shard and Merge.
+const (
+	Sample Stage = "sample"
+	Plan   Stage = "plan"
+	Shard  Stage = "shard"
+	Merge  Stage = "merge"
+)
+
+// Stages returns the stages that come before 'carom merge'.
+func (b *Batch) Stages() []Stage {
+	if b.Shards == 0 {
+		return []Stage{Sample}
+	}
+	return []Stage{Plan, Shard}
+}
+
+// Task is one stage of one condition, or of one of its shards.
+type Task struct {
+	Condition
+	Stage Stage
+	// Shard counts from 1, and is zero in the other stages.
+	Shard int
+}
+
+// Tasks returns the tasks of a stage.
+func (b *Batch) Tasks(stage Stage) (tasks []Task) {
+	for _, c := range b.Conditions {
+		tasks = append(tasks, b.tasksOf(c, stage)...)
+	}
+	return tasks
+}
+
+func (b *Batch) tasksOf(c Condition, stage Stage) []Task {
+	if stage != Shard {
+		return []Task{{c, stage, 0}}
+	}
+	tasks := make([]Task, b.Shards)
+	for i := range tasks {
+		tasks[i] = Task{c, Shard, i + 1}
+	}
+	return tasks
+}
+
+// Arguments returns the command line after "carom sample" that does a task.
+func (b *Batch) Arguments(t Task) []string {
+	work := map[Stage]string{
+		Sample: "--output=" + b.Path(b.Output(t.Condition)),
+		Plan:   "--shards=" + strconv.Itoa(b.Shards),
+		Shard:  "--shard=" + strconv.Itoa(t.Shard),
+	}[t.Stage]
+	args := append([]string{fmt.Sprint("--seed=", t.Seed)}, t.Flags...)
+	return append(args, "--checkpoint="+b.Checkpoint(t.Condition), work, "--", t.Model)
+}

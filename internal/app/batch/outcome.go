@@ -1,0 +1,58 @@
+package batch
+
+import (
+	"fmt"
+
+	"github.com/carom-mc/carom/internal/run/checkpoint"
+)
+
+// Outcome is how a task ended. A task that was stopped has none.
+type Outcome struct {
+	// Status and Message are the exit status and the error of the task's command.
+	Status  int
+	Message string
+	// Summary is the JSON that the command prints, if it has a result.
+	Summary []byte
+}
+
+func (b *Batch) outcomeRecord(t Task) checkpoint.Record {
+	return checkpoint.Record{Folder: b.Path("outcomes", t.Name), Name: fmt.Sprint(t.Stage, "-", t.Shard)}
+}
+
+// Record stores a task's outcome.
+func (b *Batch) Record(t Task, o Outcome) error { return b.outcomeRecord(t).Save(o) }
+
+// Outcome returns a task's outcome, or nil if it has not ended.
+func (b *Batch) Outcome(t Task) (*Outcome, error) {
+	o := new(Outcome)
+	if found, err := b.outcomeRecord(t).Load(o); !found {
+		return nil, err
+	}
+	return o, nil
+}
+
+// Obstacle returns the outcome of an earlier task whose failure leaves this one
+// nothing to do, or nil if there is none.
+func (b *Batch) Obstacle(t Task) (*Outcome, error) {
+	var earlier []Task
+	switch t.Stage {
+	case Shard:
+		earlier = b.tasksOf(t.Condition, Plan)
+	case Merge:
+		earlier = append(b.tasksOf(t.Condition, Plan), b.tasksOf(t.Condition, Shard)...)
+	}
+	for _, task := range earlier {
+		if o, err := b.Outcome(task); err != nil || o != nil && o.Status != 0 {
+			return o, err
+		}
+	}
+	return nil, nil
+}
+
+// Last returns the task whose outcome is that of a whole condition.
+func (b *Batch) Last(c Condition) Task {
+	if b.Shards == 0 {
+		return Task{c, Sample, 0}
+	}
+	return Task{c, Merge, 0}
+}

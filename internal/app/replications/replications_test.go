@@ -1,0 +1,113 @@
+package replications_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/carom-mc/carom/internal/app/replications"
+	"github.com/carom-mc/carom/selection"
+)
+
+func TestForms(t *testing.T) {
+	const plain = "[a b] [[1.5 3] [2 4]] false"
+	for name, c := range map[string][2]string{
+		"long":            {"system,value\na,1.5\nb,2\na,3\nb,4\n", plain},
+		"spreadsheet":     {"My runs\n\nValue;Note;System\r\n1,5;x;a\r\n3;;a\r\n;;\r\n2;;b\r\n4;;b\r\n", plain},
+		"own headings":    {"layout,throughput\na,1.5\nb,2\na,3\nb,4\n", plain},
+		"data frame":      {",system,cost\n0,a,1.5\n1,b,2\n2,a,3\n3,b,4\n", plain},
+		"joined":          {"system,value\na,1.5\nb,2\nsystem,value\na,3\nb,4\n", plain},
+		"shuffled":        {"system,rep,value\na,20,3\nb,10,2\nb,20,4\na,10,1.5\n", plain},
+		"runs numbered":   {"system,run,value\na,1,1.5\na,2,3\nb,3,2\nb,4,4\n", plain},
+		"wide":            {"a,b\n1.5,2\n3,4\n", plain},
+		"wide, indexed":   {",a,b\n0,1.5,2\n1,3,4\n", plain},
+		"wide with gap":   {"1,2\n,2.5\n3.5,4\n", "[1 2] [[NaN 3.5] [2.5 4]] false"},
+		"look-alikes":     {"system,value\na b,1\nc,2\na\u00a0b,3\n", "[a b c] [[1 3] [2]] false"},
+		"numbered":        {"system,value\n10,1\n9,2\n", "[9 10] [[2] [1]] false"},
+		"paired by seed":  {"system,seed,value\na,5,1\na,8,2\na,6,3\nb,6,30\nb,5,10\n", "[a b] [[1 2 3] [10 NaN 30]] true"},
+		"own, with a gap": {"system,replication,seed,value,run_seed\na,1,5,1,9\na,3,6,2,\nb,1,7,,\n", "[a b] [[1 NaN 2] []] false"},
+	} {
+		log, err := replications.Read(strings.NewReader(c[0]), nil)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := fmt.Sprint(log.Names, log.Values, log.CommonSeeds); got != c[1] {
+			t.Errorf("%s: got %s, want %s", name, got, c[1])
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for text, message := range map[string]string{
+		"":                                        "empty",
+		"1,3.5\n2,4.5\n":                          "a number where a heading belongs",
+		"a,3.5\nb,4.5\n":                          "a number where a heading belongs",
+		"config,cost\n1,3.5\n2,4.5\n1,3\n":        "like labels",
+		"a,b\nNaN,1\n2.5,3\n4,5\n":                "line 2, column 1",
+		"system,value\n":                          "at least 2",
+		"system,value\na,1\nb,2\na,3\nTotal,6\n":  "sums up",
+		"a,a\n1.5,2\n":                            "two columns",
+		"system,cost,time\na,1,2\n":               `headed "value"`,
+		"system,value\na,1\nb,oops\n":             "line 3, column 2",
+		"system,value\na,inf\n":                   "not a finite number",
+		"system,value\na,1\n,2\n":                 "no name",
+		"system,seed,value\na,1.2E+09,2\n":        "plain digits",
+		"system,rep,value\na,1,2\na,1,3\nb,1,2\n": "twice",
+		"system,replication,value,run_seed\na,999999999,1,1\nb,1,1,\n": "missing before it",
+	} {
+		if _, err := replications.Read(strings.NewReader(text), nil); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("%q: got %v, want %q", text, err, message)
+		}
+	}
+}
+
+func TestRoundTrip(t *testing.T) {
+	names := []string{"=1+1", `a "b", c`, "1,000"}
+	// The larger file is read as a stream.
+	for _, count := range []int{30, 120_000} {
+		rows := make([]selection.Replication, count)
+		for i := range rows {
+			rows[i] = selection.Replication{System: i % 3, Number: i / 3, Seed: uint64(i) * 7919, Value: 1e3 * math.Sin(float64(i))}
+		}
+		var file bytes.Buffer
+		if err := replications.NewWriter(&file, names, 42).Write(rows); err != nil {
+			t.Fatal(err)
+		}
+		if bytes.Contains(file.Bytes(), []byte("\n=")) {
+			t.Error("a name was written as a formula")
+		}
+		log, err := replications.Read(&file, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(log.Names, names) || !slices.Equal(log.Rows, rows) || log.RunSeed != 42 {
+			t.Errorf("%d rows came back changed: %q, seed %d", count, log.Names, log.RunSeed)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	for _, c := range [][3]string{
+		{"plain.txt", "\ufeff# plans\r\ns=1,S=2\r\n\r\n big one \r\n", `["s=1,S=2" "big one"]`},
+		{"sheet.csv", "Cost;Name\n1;a\n2;b\n", `["a" "b"]`},
+		{"bare.csv", "a\nb\n", `["a" "b"]`},
+		{"titled.csv", "Plans for May\n\nSystem\na\nb\n", `["a" "b"]`},
+		{"pasted.txt", "```\na\nb\n```\n", "line 1: this line is a Markdown fence"},
+		{"twice.txt", "a\nb\na\n", "listed twice"},
+		{"one.txt", "a\n", "at least 2"},
+		{"tab.txt", "a\nb\tc\n", "line 2"},
+	} {
+		path := filepath.Join(t.TempDir(), c[0])
+		if err := os.WriteFile(path, []byte(c[1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		names, err := replications.ReadNames(path)
+		if got := fmt.Sprintf("%q %v", names, err); !strings.Contains(got, c[2]) {
+			t.Errorf("%s: got %s, want %s", c[0], got, c[2])
+		}
+	}
+}

@@ -1,0 +1,176 @@
+// Package table reads CSV and TSV as spreadsheets save them and people type
+// them. It finds the separator and the decimal mark, sets titles aside, drops
+// empty rows and columns, and remembers where each cell stood for messages.
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/carom-mc/carom/internal/fileio/input"
+)
+
+// The limits of a table's size.
+const (
+	MaxBytes = 128 << 20
+	MaxCells = 10_000_000
+	MaxRows  = 1_000_000
+)
+
+// Table is a rectangle of cells with at least one row.
+type Table struct {
+	// Rows all have the same number of cells. A header, if any, is the first.
+	Rows []Row
+
+	// columns holds each column's position in the file, from 1.
+	columns []int
+	mark    decimalMark
+}
+
+// Row is one record, with the space around its cells trimmed.
+type Row struct {
+	Line  int
+	Cells []string
+}
+
+// Read reads a table. Pass it to input.Read, which names the file in errors.
+func Read(r io.Reader) (*Table, error) {
+	content, err := io.ReadAll(io.LimitReader(input.Text(r), MaxBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(content) > MaxBytes:
+		return nil, fmt.Errorf("the table is larger than the limit of %d MiB", MaxBytes>>20)
+	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+		return nil, errors.New("this is a workbook, not text; save the sheet as CSV")
+	}
+	if bytes.IndexByte(content, '\r') >= 0 {
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+		content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n"))
+	}
+	if at := bytes.Index(content, []byte(string(utf8.RuneError))); at >= 0 {
+		return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as CSV UTF-8", 1+bytes.Count(content[:at], []byte("\n")))
+	}
+	separator := findSeparator(content)
+	// Excel's hint is blanked, not cut, so that lines keep their numbers.
+	if hint := separatorHint.FindSubmatch(content); hint != nil {
+		separator, content = rune(hint[1][0]), content[len(hint[0])-1:]
+	}
+	rows, err := records(content, separator)
+	if err != nil {
+		return nil, err
+	}
+	return tidy(withoutTitles(withoutComments(rows)))
+}
+
+var separatorHint = regexp.MustCompile(`^(?i:sep)=([,;|\t])\n`)
+
+var errTooManyCells = fmt.Errorf("the table has more than the limit of %d cells or %d rows", MaxCells, MaxRows)
+
+func newReader(content []byte, separator rune) *csv.Reader {
+	reader := csv.NewReader(bytes.NewReader(content))
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}
+
+// records returns the rows that are not empty.
+func records(content []byte, separator rune) ([]Row, error) {
+	if bytes.Count(content, []byte{byte(separator)}) > MaxCells || bytes.Count(content, []byte("\n")) > 2*MaxRows {
+		return nil, errTooManyCells
+	}
+	reader := newReader(content, separator)
+	// Lenient quoting lets an inch mark be, but an odd one could swallow the file.
+	reader.LazyQuotes = true
+	wellQuoted := sync.OnceValue(func() bool { return isWellQuoted(content, separator) })
+	var rows []Row
+	for len(rows) <= MaxRows {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return rows, nil
+		} else if err != nil {
+			return nil, err
+		}
+		line, _ := reader.FieldPos(0)
+		for j, cell := range cells {
+			if strings.Contains(cell, "\n") && !wellQuoted() {
+				return nil, fmt.Errorf("line %d: a quotation mark is never closed", line)
+			}
+			cells[j] = strings.TrimSpace(cell)
+		}
+		if filled, _, _ := extent(cells); filled > 0 {
+			rows = append(rows, Row{line, cells})
+		}
+	}
+	return nil, errTooManyCells
+}
+
+// tidy pads the rows to one width and drops the columns that are empty.
+func tidy(rows []Row) (*Table, error) {
+	if len(rows) == 0 {
+		return nil, errors.New("the table is empty")
+	}
+	var used []bool
+	for _, row := range rows {
+		used = append(used, make([]bool, max(0, len(row.Cells)-len(used)))...)
+		for j, cell := range row.Cells {
+			used[j] = used[j] || cell != ""
+		}
+	}
+	if len(rows)*len(used) > MaxCells {
+		return nil, errTooManyCells
+	}
+	t := &Table{Rows: rows}
+	for j := range used {
+		if used[j] {
+			t.columns = append(t.columns, j+1)
+		}
+	}
+	for i := range rows {
+		cells := rows[i].Cells
+		cells = append(cells, make([]string, len(used)-len(cells))...)
+		for to, from := range t.columns {
+			cells[to] = cells[from-1]
+		}
+		rows[i].Cells = cells[:len(t.columns)]
+	}
+	t.mark = findDecimalMark(rows)
+	return t, nil
+}
+
+// Width returns the number of columns.
+func (t *Table) Width() int { return len(t.columns) }
+
+// Cell returns the text in row i and column j.
+func (t *Table) Cell(i, j int) string { return t.Rows[i].Cells[j] }
+
+// Errorf formats an error that starts with the cell's place in the file.
+func (t *Table) Errorf(i, j int, format string, args ...any) error {
+	return fmt.Errorf("line %d, column %d: %w", t.Rows[i].Line, t.columns[j], fmt.Errorf(format, args...))
+}
+
+// Column returns the first column whose heading is one of names, or -1.
+// Headings are compared by their [Words].
+func (t *Table) Column(names ...string) int {
+	return slices.IndexFunc(t.Rows[0].Cells, func(heading string) bool {
+		words := Words(heading)
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Equal(words, Words(name)) })
+	})
+}
+
+// Words splits a heading into lower-case words, whatever stands between them.
+func Words(heading string) []string {
+	return strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}

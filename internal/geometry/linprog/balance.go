@@ -1,0 +1,199 @@
+package linprog
+
+import (
+	"math"
+	"slices"
+
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+)
+
+// Balance rescales the variables in place, so that the tolerances mean the same
+// whatever units a model is written in. It returns the unit of each, a power of
+// two. Rows are left alone, since nothing here depends on their scale. The columns
+// from firstSlack on hold the values of rows.
+//
+// A tiny coefficient may show a small unit, or be round-off that stands for zero
+// and shows nothing. The reading that brings the limits nearest to 1 is taken.
+func (p *Problem) Balance(firstSlack int) (units []float64) {
+	logs, misfit := p.unitLogs()
+	entries := p.A.Entries()
+	for _, share := range []float64{1e-20, 1e-13, 1e-8} {
+		pruned := *p
+		if pruned.A = withoutSmall(p.A, share, firstSlack); pruned.A.Entries() == entries {
+			continue
+		}
+		entries = pruned.A.Entries()
+		if other, otherMisfit := pruned.unitLogs(); otherMisfit <= misfit {
+			logs, misfit = other, otherMisfit
+		}
+	}
+	units = make([]float64, len(logs))
+	for j := range units {
+		units[j] = math.Exp2(math.Round(logs[j]))
+		p.Lower[j] /= units[j]
+		p.Upper[j] /= units[j]
+	}
+	for i := range p.B {
+		columns, values := p.A.Row(i)
+		for k, j := range columns {
+			values[k] *= units[j]
+		}
+	}
+	return units
+}
+
+// unitLogs returns the binary logarithm of each variable's unit, and how far in
+// all the limits are from 1 in those units.
+func (p *Problem) unitLogs() (logs []float64, misfit float64) {
+	rowLogs, logs := p.equilibrate()
+	blocks := p.blocks(sparse.All(len(p.B)))
+	sizes := p.blockSizes(blocks, rowLogs, logs)
+	measure := func(limit, shift float64) {
+		if limit != 0 && finite(limit) {
+			misfit += math.Abs(exponent(limit) + shift)
+		}
+	}
+	for j := range logs {
+		logs[j] += sizes[blocks[j]].unit()
+		measure(p.Lower[j], -logs[j])
+		measure(p.Upper[j], -logs[j])
+	}
+	for i, b := range p.B {
+		if columns, _ := p.A.Row(i); len(columns) > 0 {
+			measure(b.Hi, rowLogs[i]-sizes[blocks[columns[0]]].unit())
+		}
+	}
+	return logs, misfit
+}
+
+// withoutSmall leaves out the entries that are under a share of their row's largest,
+// slacks apart. If there are none it returns the matrix itself.
+func withoutSmall(a *sparse.Matrix, share float64, firstSlack int) *sparse.Matrix {
+	least, found := make([]float64, a.Rows()), false
+	for i := range least {
+		columns, values := a.Row(i)
+		smallest := math.Inf(1)
+		for k, j := range columns {
+			if size := math.Abs(values[k]); int(j) < firstSlack {
+				least[i], smallest = max(least[i], share*size), min(smallest, size)
+			}
+		}
+		found = found || smallest < least[i]
+	}
+	if !found {
+		return a
+	}
+	kept := sparse.New(a.Columns(), 0)
+	for i := range least {
+		columns, values := a.Row(i)
+		for k, j := range columns {
+			if int(j) >= firstSlack || math.Abs(values[k]) >= least[i] {
+				kept.Put(int(j), values[k])
+			}
+		}
+		kept.EndRow()
+	}
+	return kept
+}
+
+// equilibrate returns binary logarithms of factors for the rows and columns
+// that bring the entries near 1, in the least-squares sense of Curtis and Reid.
+func (p *Problem) equilibrate() (rowLogs, logs []float64) {
+	const sweeps, settled = 100, 0.05
+	rowLogs, logs = make([]float64, p.A.Rows()), make([]float64, p.A.Columns())
+	counts := p.A.ColumnCounts()
+	for range sweeps {
+		sums := make([]float64, len(logs))
+		for i := range rowLogs {
+			columns, values := p.A.Row(i)
+			sum := 0.0
+			for k, j := range columns {
+				sum += exponent(values[k]) + logs[j]
+			}
+			rowLogs[i] = -sum / float64(max(len(columns), 1))
+			for k, j := range columns {
+				sums[j] += exponent(values[k]) + rowLogs[i]
+			}
+		}
+		change := 0.0
+		for j, sum := range sums {
+			next := -sum / float64(max(counts[j], 1))
+			change, logs[j] = max(change, math.Abs(next-logs[j])), next
+		}
+		if change < settled {
+			break
+		}
+	}
+	return rowLogs, logs
+}
+
+// exponent is log₂|v|, interpolated linearly between the powers of two.
+func exponent(v float64) float64 {
+	return float64(int64(math.Float64bits(v)&math.MaxInt64))/(1<<52) - 1023
+}
+
+// blocks labels each variable with one that stands for all that the rows join it to.
+func (p *Problem) blocks(rows []int) []int32 {
+	labels := make([]int32, p.A.Columns())
+	for j := range labels {
+		labels[j] = int32(j)
+	}
+	root := func(j int32) int32 {
+		for labels[j] != j {
+			labels[j], j = labels[labels[j]], labels[labels[j]]
+		}
+		return j
+	}
+	for _, i := range rows {
+		columns, _ := p.A.Row(i)
+		for _, j := range columns {
+			labels[root(j)] = root(columns[0])
+		}
+	}
+	for j := range labels {
+		labels[j] = root(int32(j))
+	}
+	return labels
+}
+
+// blockSize holds binary logarithms of the numbers that say how large a
+// block's values are, which its coefficients cannot.
+type blockSize struct {
+	least, most float64 // of its limits other than zero
+	forced      float64 // the most of those that keep it from zero
+}
+
+func (p *Problem) blockSizes(blocks []int32, rowLogs, logs []float64) []blockSize {
+	sizes := slices.Repeat([]blockSize{{math.Inf(1), math.Inf(-1), math.Inf(-1)}}, len(blocks))
+	for j, block := range blocks {
+		sizes[block].note(p.Lower[j], -logs[j], p.Lower[j] > 0)
+		sizes[block].note(p.Upper[j], -logs[j], p.Upper[j] < 0)
+	}
+	for i, b := range p.B {
+		if columns, _ := p.A.Row(i); len(columns) > 0 {
+			sizes[blocks[columns[0]]].note(b.Hi, rowLogs[i], true)
+		}
+	}
+	return sizes
+}
+
+func (s *blockSize) note(limit, shift float64, forces bool) {
+	if limit == 0 || !finite(limit) {
+		return
+	}
+	size := exponent(limit) + shift
+	s.least, s.most = min(s.least, size), max(s.most, size)
+	if forces {
+		s.forced = max(s.forced, size)
+	}
+}
+
+// unit keeps the author's unit unless the limits show it to be far off. A wide
+// bound says little, as it often stands for no bound at all.
+func (s blockSize) unit() float64 {
+	const forcedSpan, boundSpan = 7, 20
+	if s.least > s.most {
+		return 0
+	}
+	return min(max(0, s.forced-forcedSpan, s.least-boundSpan), s.most)
+}

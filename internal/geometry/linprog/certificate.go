@@ -1,0 +1,129 @@
+package linprog
+
+import (
+	"math"
+
+	"github.com/carom-mc/carom/internal/linalg/dd"
+)
+
+// certificate is a combination of the rows, checked against the problem's own
+// data. With z = Aᵀy, every point of the body has
+//
+//	Σ |z[j]| · (distance of x[j] from its bound) = gap,
+//
+// where the bound is the lower one if z[j] > 0 and the upper if z[j] < 0. So a
+// negative gap proves the body empty, and a gap of zero pins those bounds.
+type certificate struct {
+	y []dd.Float
+	z []float64
+	// shares splits the sums by variable, each row counting for its first.
+	shares []sums
+	sums
+}
+
+// sums are what a certificate, or a part of it on rows of its own, adds up to.
+type sums struct {
+	// gap takes a variable whose bound is far off, or infinite, to stay where it is.
+	gap float64
+	// leak is what those variables add to gap if each moves by its own size,
+	// and flood if each moves to its bound or by 1e12 times its size.
+	leak, flood float64
+	// magnitude is the size of the data's terms in gap, and weight is Σ |z[j]|.
+	magnitude, weight float64
+}
+
+func (s *sums) add(t sums) {
+	*s = sums{s.gap + t.gap, s.leak + t.leak, s.flood + t.flood, s.magnitude + t.magnitude, s.weight + t.weight}
+}
+
+// certify checks multipliers y near the point x, whose residual is given. That
+// keeps the terms of gap small. Sizes holds the size of what is in each row's B.
+func (p *Problem) certify(y, x, missed []dd.Float, sizes []float64) certificate {
+	const cancelled = 1e-14
+	c := certificate{y: y, z: dd.Round(p.A.Combine(y)), shares: make([]sums, len(x))}
+	for j, terms := range p.A.CombinedMagnitudes(y) {
+		share, size := &c.shares[j], 1+math.Abs(x[j].Hi)
+		if math.Abs(c.z[j]) <= cancelled*terms {
+			c.z[j] = 0
+			continue
+		}
+		share.weight = math.Abs(c.z[j])
+		share.magnitude = share.weight * math.Abs(x[j].Hi)
+		if distance := math.Abs(x[j].Minus(p.pressed(j, c.z[j]))); distance <= size {
+			share.gap = share.weight * distance
+		} else {
+			share.leak, share.flood = share.weight*size, share.weight*min(distance, 1e12*size)
+		}
+	}
+	for i, weight := range y {
+		share := &c.sums
+		if columns, _ := p.A.Row(i); len(columns) > 0 {
+			share = &c.shares[columns[0]]
+		}
+		share.add(sums{gap: weight.Hi * missed[i].Hi, magnitude: math.Abs(weight.Hi) * (sizes[i] + p.doubtful(i, x))})
+	}
+	for _, share := range c.shares {
+		c.add(share)
+	}
+	return c
+}
+
+// doubtful returns the size of the terms of row i at x, for judging round-off.
+// A coefficient of few binary digits, such as 2, was stored exactly, so large
+// values behind it, as in a cycle of reactions, count only up to a point.
+func (p *Problem) doubtful(i int, x []dd.Float) (size float64) {
+	const lowDigits, point = 1<<26 - 1, 10
+	columns, values := p.A.Row(i)
+	for k, j := range columns {
+		value := math.Abs(x[j].Hi)
+		if value > point && math.Float64bits(values[k])&lowDigits == 0 {
+			value = point
+		}
+		size += math.Abs(values[k]) * value
+	}
+	return size
+}
+
+// pressed returns the bound of variable j that a multiplier z bears on.
+func (p *Problem) pressed(j int, z float64) float64 {
+	if z > 0 {
+		return p.Lower[j]
+	}
+	return p.Upper[j]
+}
+
+// provesEmpty says that the constraints miss each other by more than round-off.
+// A leak that is itself round-off is not held against the proof.
+func (s sums) provesEmpty() bool {
+	if s.leak < roundOff*s.magnitude {
+		s.flood = s.leak
+	}
+	return s.gap+s.flood < -touching/10*s.magnitude
+}
+
+// provesPinned says that the pressed bounds have no room, on average, beyond
+// the given share of the values around them. Around zero, the measure is a
+// tenth of that share of one unit.
+func (s sums) provesPinned(share float64) bool {
+	return math.Abs(s.gap)+s.leak <= share*(s.magnitude+s.weight/10)
+}
+
+// rowWeights returns how much each row counts in a combination, from 0 to 1.
+func (p *Problem) rowWeights(y []dd.Float) []float64 {
+	weights, largest := make([]float64, len(y)), math.SmallestNonzeroFloat64
+	for i := range y {
+		weights[i] = math.Abs(y[i].Hi) * p.largestEntry(i)
+		largest = max(largest, weights[i])
+	}
+	for i := range weights {
+		weights[i] /= largest
+	}
+	return weights
+}
+
+func negated(v []dd.Float) []dd.Float {
+	for i := range v {
+		v[i] = v[i].Neg()
+	}
+	return v
+}

@@ -1,0 +1,151 @@
+package linprog
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+)
+
+// search looks for a point strictly inside by shrinking the residual of the
+// rows. A bound that holds with equality all over the body loses its slack at
+// the same rate as the residual, and any other bound ever more slowly. If the
+// body is empty the residual stalls, and the bounds that clash lose theirs.
+type search struct {
+	*path
+	sizes []float64 // of what has been moved into each row's B
+}
+
+// squeeze is what one predictor step shows about the sides that lose their slack.
+type squeeze struct {
+	certificate
+	step     []dd.Float
+	steepest float64
+	// sides lose at least half as fast as the steepest, and slack is the sum of
+	// their slacks, weighted by the certificate.
+	sides []side
+	slack float64
+	// clear says that each side loses about as fast as the steepest, or hardly at all.
+	clear bool
+}
+
+// pin is a side that holds with equality. A thin one may have a little room.
+type pin struct {
+	side
+	thin bool
+}
+
+// run returns the sides that are pinned, or none if it has moved the point
+// inside. It returns [ErrEmpty] if there is neither.
+func (s *search) run(ctx context.Context) ([]pin, error) {
+	const comfortable = 0.8 // the rate at which a full step still leaves room
+	for range maxSteps {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		q := s.predict()
+		if q.provesEmpty() {
+			return nil, ErrEmpty
+		}
+		if share := s.tolerance(q); share > 0 {
+			if pins, err := s.pins(q, share); pins != nil || err != nil {
+				return pins, err
+			}
+		}
+		if q.steepest < comfortable {
+			s.move(q.step, 1)
+			return nil, nil
+		}
+		if s.health < exhausted {
+			break
+		}
+		s.correct(q.step, nil)
+	}
+	return nil, ErrPrecision
+}
+
+func (s *search) predict() *squeeze {
+	s.factor()
+	step, y := s.core.Mean(nil, s.missed)
+	q := &squeeze{certificate: s.certify(negated(y), s.x, s.missed, s.sizes), step: step, steepest: s.steepest(step), clear: true}
+	least := min(0.5, 1/math.Sqrt(q.steepest))
+	for _, side := range s.sides {
+		share := side.rate(step) / q.steepest
+		q.clear = q.clear && (share < least/500 || share > 0.9*min(1, 2*least))
+		if share > least {
+			q.sides = append(q.sides, side)
+			q.slack += side.sign * q.z[side.variable] * side.slack
+		}
+	}
+	return q
+}
+
+// tolerance returns how narrow, as a share of the values around it, a direction
+// must be to be pinned now, or 0 if it is too early to ask. Doubtful directions
+// wait for as long as further steps can tell more.
+func (s *search) tolerance(q *squeeze) float64 {
+	switch {
+	case q.steepest < 0.1:
+		return 0
+	case s.health < exhausted:
+		return 10 * touching
+	case q.slack < thin*q.magnitude && q.steepest > 2:
+		return touching
+	case q.slack < thin*q.magnitude:
+		return thin
+	case q.clear && math.Abs(q.steepest-1) < 0.1:
+		return roundOff / 4
+	}
+	return 0
+}
+
+// pins returns the squeezed sides whose certificate holds to the given share.
+// Parts of it on rows of their own are judged apart, so that large values in
+// one place excuse no gap in another.
+func (s *search) pins(q *squeeze, share float64) ([]pin, error) {
+	const noise = 1e-20
+	c := s.purify(q)
+	weights := s.rowWeights(c.y)
+	blocks := s.blocks(sparse.Where(len(weights), func(i int) bool { return weights[i] > noise }))
+	parts := make([]sums, len(blocks))
+	for j, block := range blocks {
+		parts[block].add(c.shares[j])
+	}
+	var pins []pin
+	for _, side := range q.sides {
+		part := parts[blocks[side.variable]]
+		if part.provesEmpty() {
+			return nil, ErrEmpty
+		}
+		if c.z[side.variable]/q.z[side.variable] > 0.1 && part.provesPinned(share) {
+			pins = append(pins, pin{side, part.gap > roundOff*part.magnitude+part.leak})
+		}
+	}
+	return pins, nil
+}
+
+// purify refines the multipliers towards ones that bear on no variables but
+// those of the squeezed sides.
+func (s *search) purify(q *squeeze) certificate {
+	const passes = 5
+	c := q.certificate
+	for range passes {
+		stray := slices.Clone(c.z)
+		for _, side := range q.sides {
+			stray[side.variable] = 0
+		}
+		if floats.Norm(stray, 1) < 1e-22*c.weight {
+			break
+		}
+		_, y := s.core.Mean(stray, nil)
+		for i := range y {
+			y[i] = y[i].Add(c.y[i])
+		}
+		c = s.certify(y, s.x, s.missed, s.sizes)
+	}
+	return c
+}

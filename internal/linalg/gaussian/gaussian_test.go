@@ -1,0 +1,111 @@
+package gaussian_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/linalg/gaussian"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/internal/testing/testkit"
+)
+
+func sparseOf(a *mat.Dense) *sparse.Matrix {
+	rows, columns := a.Dims()
+	s := sparse.New(columns, 0)
+	for i := range rows {
+		for j, v := range a.RawRowView(i) {
+			if v != 0 {
+				s.Put(j, v)
+			}
+		}
+		s.EndRow()
+	}
+	return s
+}
+
+func normals(stream *rand.Rand, n int) []float64 {
+	v := make([]float64, n)
+	for j := range v {
+		v[j] = stream.NormFloat64()
+	}
+	return v
+}
+
+// Both cores must agree with the inverse of the saddle-point matrix, on rows
+// of which the first meets most others and the last depends on two.
+func TestCoresSolveTheSaddlePointSystem(t *testing.T) {
+	const rows, columns = 80, 150
+	stream := random.New(1)
+	a := mat.NewDense(rows+1, columns, nil)
+	a.SetRow(0, normals(stream, columns))
+	for i := range rows {
+		for _, j := range []int{i, stream.IntN(columns), stream.IntN(columns)} {
+			a.Set(i, j, float64(1+stream.IntN(4)))
+		}
+	}
+	for i := rows - 20; i < rows; i++ { // some rows have a slack
+		a.SetCol(i+30, make([]float64, rows+1))
+		a.Set(i, i+30, -2)
+	}
+	floats.AddTo(a.RawRowView(rows), a.RawRowView(3), a.RawRowView(4))
+	precision, force, r := normals(stream, columns), normals(stream, columns), normals(stream, rows)
+	saddle := mat.NewDense(columns+rows, columns+rows, nil)
+	for j := range precision {
+		precision[j] = math.Exp(precision[j])
+		saddle.Set(j, j, precision[j])
+		for i := range rows {
+			saddle.Set(columns+i, j, a.At(i, j))
+			saddle.Set(j, columns+i, a.At(i, j))
+		}
+	}
+	if err := saddle.Inverse(saddle); err != nil {
+		t.Fatal(err)
+	}
+	var want mat.VecDense
+	want.MulVec(saddle, mat.NewVecDense(columns+rows, slices.Concat(force, r)))
+	var shift []dd.Float
+	for _, v := range append(r, r[3]+r[4]) {
+		shift = append(shift, dd.Of(v))
+	}
+
+	testkit.EachKernel(t, func(t *testing.T) {
+		dense, err := gaussian.NewDense(t.Context(), sparseOf(a), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, core := range []gaussian.Core{gaussian.NewSparse(sparseOf(a)), dense} {
+			if rank := len(core.Independent()); rank != rows {
+				t.Fatalf("%T: rank %d, want %d", core, rank, rows)
+			}
+			core.Factor(precision)
+			x, y := core.Mean(force, shift)
+			pull, variances := sparseOf(a).Combine(y), core.Variances()
+			for j := range x {
+				got := []float64{x[j].Hi, variances[j], force[j] + pull[j].Hi}
+				if want := []float64{want.AtVec(j), saddle.At(j, j), precision[j] * x[j].Hi}; !floats.EqualApprox(got, want, 1e-8) {
+					t.Fatalf("%T: mean, variance and force of %d are %v, want %v", core, j, got, want)
+				}
+			}
+		}
+	})
+}
+
+// Two rows differ only in variables 1e20 times narrower than the rest.
+func TestNullKeepsNarrowDirections(t *testing.T) {
+	a := sparseOf(mat.NewDense(2, 4, []float64{1, -1, 1, 0, 1, -1, 0, 1}))
+	null := gaussian.NewNull(a, gaussian.NewSparse(a))
+	if err := null.Factor(t.Context(), []float64{1e-20, 1e-20, 1e20, 3e20}); err != nil {
+		t.Fatal(err)
+	}
+	got := null.Variances()
+	if floats.Div(got, []float64{0.5e20, 0.5e20, 0.25e-20, 0.25e-20}); !floats.EqualApprox(got, []float64{1, 1, 1, 1}, 1e-12) {
+		t.Errorf("variances are %v times the truth", got)
+	}
+}

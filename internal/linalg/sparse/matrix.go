@@ -1,0 +1,197 @@
+// Package sparse holds sparse matrices and the double-double factorisation of
+// their weighted normal equations.
+package sparse
+
+import (
+	"math"
+
+	"github.com/carom-mc/carom/internal/linalg/dd"
+)
+
+// Matrix is a sparse matrix stored by rows, each in order of column.
+type Matrix struct {
+	columns int
+	start   []int
+	index   []int32
+	value   []float64
+}
+
+// New returns a matrix with no rows yet, and room for the given number of entries.
+func New(columns, entries int) *Matrix {
+	return &Matrix{columns, []int{0}, make([]int32, 0, entries), make([]float64, 0, entries)}
+}
+
+// Put adds an entry to the row that is being built.
+func (a *Matrix) Put(column int, value float64) {
+	a.index = append(a.index, int32(column))
+	a.value = append(a.value, value)
+}
+
+// EndRow finishes the row that is being built.
+func (a *Matrix) EndRow() { a.start = append(a.start, len(a.index)) }
+
+// AddColumn adds an empty column and returns its number.
+func (a *Matrix) AddColumn() int {
+	a.columns++
+	return a.columns - 1
+}
+
+// Rows returns the number of rows.
+func (a *Matrix) Rows() int { return len(a.start) - 1 }
+
+// Columns returns the number of columns.
+func (a *Matrix) Columns() int { return a.columns }
+
+// Entries returns the number of stored entries.
+func (a *Matrix) Entries() int { return len(a.index) }
+
+// Row returns the columns and values of row i. They are the matrix's own.
+func (a *Matrix) Row(i int) ([]int32, []float64) {
+	from, to := a.start[i], a.start[i+1]
+	return a.index[from:to], a.value[from:to]
+}
+
+// ColumnCounts returns the number of entries in each column.
+func (a *Matrix) ColumnCounts() []int {
+	counts := make([]int, a.columns)
+	for _, j := range a.index {
+		counts[j]++
+	}
+	return counts
+}
+
+// Transpose returns the transpose.
+func (a *Matrix) Transpose() *Matrix {
+	t := &Matrix{a.Rows(), make([]int, a.columns+1), make([]int32, len(a.index)), make([]float64, len(a.index))}
+	next := a.ColumnCounts()
+	for j, count := range next {
+		next[j] = t.start[j]
+		t.start[j+1] = t.start[j] + count
+	}
+	for i := range a.Rows() {
+		columns, values := a.Row(i)
+		for k, j := range columns {
+			t.index[next[j]], t.value[next[j]] = int32(i), values[k]
+			next[j]++
+		}
+	}
+	return t
+}
+
+// Select returns a copy of the given rows, in any order, and of the given
+// columns, in ascending order.
+func (a *Matrix) Select(rows, columns []int) *Matrix {
+	renamed := make([]int32, a.columns) // from 1, so that 0 is left out
+	for k, j := range columns {
+		renamed[j] = int32(k + 1)
+	}
+	entries := 0
+	for _, i := range rows {
+		entries += a.start[i+1] - a.start[i]
+	}
+	part := New(len(columns), entries)
+	for _, i := range rows {
+		index, values := a.Row(i)
+		for k, j := range index {
+			if renamed[j] > 0 {
+				part.Put(int(renamed[j]-1), values[k])
+			}
+		}
+		part.EndRow()
+	}
+	return part
+}
+
+// Dot returns the product of row i and x.
+func (a *Matrix) Dot(i int, x []dd.Float) dd.Float {
+	columns, values := a.Row(i)
+	var sum dd.Sum
+	for k, j := range columns {
+		sum = sum.Add(dd.Scaled(x[j], values[k]))
+	}
+	return sum.Total()
+}
+
+// Magnitude returns the sum of the sizes of the terms of [Matrix.Dot], which
+// is what its round-off is measured against.
+func (a *Matrix) Magnitude(i int, x []dd.Float) float64 {
+	columns, values := a.Row(i)
+	sum := 0.0
+	for k, j := range columns {
+		sum += math.Abs(values[k] * x[j].Hi)
+	}
+	return sum
+}
+
+// Combine returns Aᵀy, the sum of the rows with weights y.
+func (a *Matrix) Combine(y []dd.Float) []dd.Float {
+	sum := make([]dd.Float, a.columns)
+	for i, weight := range y {
+		columns, values := a.Row(i)
+		for k, j := range columns {
+			sum[j] = dd.Float(dd.Sum(sum[j]).Add(dd.Scaled(weight, values[k])))
+		}
+	}
+	for j, parts := range sum {
+		sum[j] = dd.Sum(parts).Total()
+	}
+	return sum
+}
+
+// CombinedMagnitudes is to [Matrix.Combine] what [Matrix.Magnitude] is to [Matrix.Dot].
+func (a *Matrix) CombinedMagnitudes(y []dd.Float) []float64 {
+	sum := make([]float64, a.columns)
+	for i, weight := range y {
+		columns, values := a.Row(i)
+		for k, j := range columns {
+			sum[j] += math.Abs(weight.Hi * values[k])
+		}
+	}
+	return sum
+}
+
+// Slacks returns for each row a column that has no other entry, or −1. Such a
+// column can take up whatever the rest of its row sums to.
+func (a *Matrix) Slacks() []int {
+	counts := a.ColumnCounts()
+	slacks := make([]int, a.Rows())
+	for i := range slacks {
+		slacks[i] = -1
+		columns, _ := a.Row(i)
+		for _, j := range columns {
+			if counts[j] == 1 {
+				slacks[i] = int(j)
+			}
+		}
+	}
+	return slacks
+}
+
+// Where lists the numbers below n that pass the test.
+func Where(n int, test func(int) bool) []int {
+	var found []int
+	for i := range n {
+		if test(i) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// All lists the numbers below n.
+func All(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Gather returns the entries of v at the given places.
+func Gather[T any](v []T, places []int) []T {
+	gathered := make([]T, len(places))
+	for k, i := range places {
+		gathered[k] = v[i]
+	}
+	return gathered
+}

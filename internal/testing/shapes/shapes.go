@@ -1,0 +1,116 @@
+// Package shapes builds the standard polytopes that tests and benchmarks use.
+package shapes
+
+import (
+	"math"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/polytope"
+)
+
+var infinity = math.Inf(1)
+
+// Box returns [lower, upper]^n.
+func Box(n int, lower, upper float64) *polytope.System {
+	s := &polytope.System{Variables: make([]polytope.Variable, n)}
+	for i := range s.Variables {
+		s.Variables[i] = polytope.Variable{Name: "x" + strconv.Itoa(i+1), Lower: lower, Upper: upper}
+	}
+	return s
+}
+
+// Cube returns [0, 1]^n.
+func Cube(n int) *polytope.System { return Box(n, 0, 1) }
+
+// Simplex returns the n weights that are not negative and sum to at most 1.
+func Simplex(n int) *polytope.System {
+	s := Box(n, 0, infinity)
+	s.Rows = []polytope.Row{{Terms: sum(0, n, 1), Lower: -infinity, Upper: 1}}
+	return s
+}
+
+// Birkhoff returns the doubly stochastic n × n matrices, row after row.
+func Birkhoff(n int) *polytope.System { return Transport(n, n) }
+
+// Transport returns the tables whose entries are not negative, whose rows each
+// sum to 1 and whose columns have equal sums.
+func Transport(rows, columns int) *polytope.System {
+	s := Box(rows*columns, 0, infinity)
+	for i := range rows {
+		s.Rows = append(s.Rows, polytope.Row{Terms: sum(i*columns, columns, 1), Lower: 1, Upper: 1})
+	}
+	share := float64(rows) / float64(columns)
+	for j := range columns {
+		s.Rows = append(s.Rows, polytope.Row{Terms: sum(j, rows, columns), Lower: share, Upper: share})
+	}
+	return s
+}
+
+func sum(first, count, stride int) []polytope.Term {
+	terms := make([]polytope.Term, count)
+	for i := range terms {
+		terms[i] = polytope.Term{Variable: first + i*stride, Coefficient: 1}
+	}
+	return terms
+}
+
+// Tangent returns the body between random planes that touch the unit ball.
+func Tangent(dimension, facets int, seed uint64) *polytope.System {
+	rng := random.New(seed)
+	s := Box(dimension, -infinity, infinity)
+	normal := make([]float64, dimension)
+	for range facets {
+		for j := range normal {
+			normal[j] = rng.NormFloat64()
+		}
+		floats.Scale(1/floats.Norm(normal, 2), normal)
+		s.Rows = append(s.Rows, polytope.Row{Terms: denseTerms(normal), Lower: -infinity, Upper: 1})
+	}
+	return s
+}
+
+func denseTerms(coefficients []float64) []polytope.Term {
+	terms := make([]polytope.Term, len(coefficients))
+	for j, coefficient := range coefficients {
+		terms[j] = polytope.Term{Variable: j, Coefficient: coefficient}
+	}
+	return terms
+}
+
+// Skew returns the image of a body under a random linear map that stretches some
+// directions the given number of times more than others. The matrix takes a
+// point of the image back to the body.
+func Skew(body *polytope.System, stretch float64, seed uint64) (image *polytope.System, back *mat.Dense) {
+	n := len(body.Variables)
+	scales := floats.LogSpan(make([]float64, n), 1/math.Sqrt(stretch), math.Sqrt(stretch))
+	back = new(mat.Dense)
+	back.Product(rotation(n, seed, 0), mat.NewDiagDense(n, scales), rotation(n, seed, 1))
+
+	image = Box(n, -infinity, infinity)
+	for i, v := range body.Variables {
+		image.Rows = append(image.Rows, polytope.Row{Terms: denseTerms(back.RawRowView(i)), Lower: v.Lower, Upper: v.Upper})
+	}
+	for _, row := range body.Rows {
+		coefficients := make([]float64, n)
+		for _, term := range row.Terms {
+			floats.AddScaled(coefficients, term.Coefficient, back.RawRowView(term.Variable))
+		}
+		image.Rows = append(image.Rows, polytope.Row{Terms: denseTerms(coefficients), Lower: row.Lower, Upper: row.Upper})
+	}
+	return image, back
+}
+
+func rotation(n int, seed uint64, key int) *mat.Dense {
+	rng := random.New(seed, key)
+	normals := mat.NewDense(n, n, nil)
+	normals.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, normals)
+	var qr mat.QR
+	qr.Factorize(normals)
+	var q mat.Dense
+	qr.QTo(&q)
+	return &q
+}
