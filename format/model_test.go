@@ -64,7 +64,9 @@ func drawLimits(t *rapid.T) (lower, upper float64) {
 func drawSystem(t *rapid.T) *polytope.System {
 	system := new(polytope.System)
 	for _, name := range rapid.SliceOfNDistinct(awkwardNames, 1, 6, rapid.ID).Draw(t, "names") {
-		v := polytope.Variable{Name: name, GeneRule: rapid.SampledFrom([]string{"", "a or b"}).Draw(t, "rule")}
+		v := polytope.Variable{Name: name}
+		rule := rapid.SampledFrom([]string{"", "a or b"}).Draw(t, "rule")
+		system.Annotations = append(system.Annotations, polytope.Annotation{GeneRule: rule})
 		v.Lower, v.Upper = drawLimits(t)
 		system.Variables = append(system.Variables, v)
 	}

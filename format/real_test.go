@@ -62,9 +62,9 @@ func TestOneModelInSeveralFormats(t *testing.T) {
 // facts lists what a system says, in a form that does not depend on any order.
 func facts(system *polytope.System) map[string]bool {
 	found := map[string]bool{}
-	for _, v := range system.Variables {
+	for j, v := range system.Variables {
 		found[fmt.Sprint(v.Name, " in ", v.Lower+0, v.Upper+0)] = true
-		for gene := range strings.FieldsFuncSeq(v.GeneRule, func(r rune) bool { return strings.ContainsRune("() ", r) }) {
+		for gene := range strings.FieldsFuncSeq(system.Annotation(j).GeneRule, func(r rune) bool { return strings.ContainsRune("() ", r) }) {
 			found[v.Name+" needs "+gene] = true
 		}
 	}

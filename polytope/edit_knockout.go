@@ -22,7 +22,7 @@ const knockedOut = "~"
 // knock-outs made one after another add up.
 func (s *System) WithKnockout(ids ...string) (*System, error) {
 	edited := s.editable()
-	names, genes := s.variableNames(), s.genes()
+	names, genes := s.variableNames(), s.GeneIDs()
 	reactionIndex, geneIndex := indexOfNames(names), indexOfNames(genes)
 	var reactions []string
 	lost := map[string]bool{}
@@ -55,9 +55,10 @@ func (s *System) loseGenes(lost map[string]bool) error {
 		return nil
 	}
 	var stopped []string
-	for j := range s.Variables {
-		v := &s.Variables[j]
-		tokens := ruleTokens(v.GeneRule)
+	s.Annotations = slices.Clone(s.Annotations)
+	for j := range min(len(s.Variables), len(s.Annotations)) {
+		v, rule := &s.Variables[j], &s.Annotations[j].GeneRule
+		tokens := ruleTokens(*rule)
 		if !slices.ContainsFunc(tokens, func(token string) bool { return lost[token] }) {
 			continue
 		}
@@ -68,9 +69,9 @@ func (s *System) loseGenes(lost map[string]bool) error {
 		}
 		holds, err := ruleHolds(tokens)
 		if err != nil {
-			return fault.Invalid("the gene rule of %s, %.200q, %w; knock out the reaction instead", v.Name, v.GeneRule, err)
+			return fault.Invalid("the gene rule of %s, %.200q, %w; knock out the reaction instead", v.Name, *rule, err)
 		}
-		v.GeneRule = tightBrackets.Replace(strings.Join(tokens, " "))
+		*rule = tightBrackets.Replace(strings.Join(tokens, " "))
 		if !holds {
 			v.Lower, v.Upper, stopped = 0, 0, append(stopped, v.Name)
 		}
@@ -83,11 +84,11 @@ func (s *System) loseGenes(lost map[string]bool) error {
 	return nil
 }
 
-// genes returns the genes that the rules name, in order.
-func (s *System) genes() []string {
+// GeneIDs returns the genes that the rules name, in alphabetical order.
+func (s *System) GeneIDs() []string {
 	genes := map[string]bool{}
-	for _, v := range s.Variables {
-		for _, token := range ruleTokens(v.GeneRule) {
+	for _, a := range s.Annotations {
+		for _, token := range ruleTokens(a.GeneRule) {
 			if isGene(token) {
 				genes[strings.TrimPrefix(token, knockedOut)] = true
 			}

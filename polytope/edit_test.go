@@ -17,9 +17,10 @@ func editedBranch() *polytope.System {
 	return &polytope.System{
 		Variables: []polytope.Variable{
 			{Name: "in", Upper: 10},
-			{Name: "o1", Upper: math.Inf(1), GeneRule: "a OR b\u00a0and (c|d)"},
-			{Name: "o2", Lower: math.Inf(-1), Upper: 1000, GeneRule: "b"},
+			{Name: "o1", Upper: math.Inf(1)},
+			{Name: "o2", Lower: math.Inf(-1), Upper: 1000},
 		},
+		Annotations: []polytope.Annotation{{}, {GeneRule: "a OR b\u00a0and (c|d)"}, {GeneRule: "b"}},
 		Rows: []polytope.Row{{Name: "balance", Terms: []polytope.Term{
 			{Variable: 0, Coefficient: 1}, {Variable: 1, Coefficient: -1}, {Variable: 2, Coefficient: -1},
 		}}},
@@ -108,7 +109,8 @@ func TestFractionKeepsTheOptimumInside(t *testing.T) {
 
 func TestBadEdits(t *testing.T) {
 	s := editedBranch()
-	s.Variables[0] = polytope.Variable{Name: "d", Lower: 100, Upper: math.Inf(1), GeneRule: "(e or"}
+	s.Variables[0] = polytope.Variable{Name: "d", Lower: 100, Upper: math.Inf(1)}
+	s.Annotations[0].GeneRule = "(e or"
 	s.Objective.Terms = nil
 	failure := func(_ *polytope.System, err error) error { return err }
 	for words, err := range map[string]error{

@@ -7,6 +7,11 @@ type System struct {
 	Variables []Variable
 	Rows      []Row
 	Objective Objective
+	// Annotations describe the variables, in their order. There may be fewer, or
+	// none; see [System.Annotation].
+	Annotations []Annotation
+	// Genes lists the genes that the model declares.
+	Genes []Gene
 	// Notes tell the user how a file was understood and which edits were made.
 	Notes []string
 }
@@ -15,9 +20,6 @@ type System struct {
 type Variable struct {
 	Name         string
 	Lower, Upper float64
-	// GeneRule says which genes a reaction needs, as in "(a and b) or c".
-	// It is empty for a variable that needs none.
-	GeneRule string
 }
 
 // Row is the constraint Lower ≤ Σ terms ≤ Upper. Equal limits make it an

@@ -11,12 +11,19 @@
 //	k terms  each an int32 row, an int32 variable and a float64 coefficient
 //
 // Each text is UTF-8 and ends with a zero byte. Names may be empty.
+//
+// A metabolic model ends with a JSON object, whose lists describe its first
+// variables, its first rows and its genes:
+//
+//	{"reactions": [{"long_name": "", "subsystems": [""]}], "sbo_terms": [""],
+//	 "metabolites": [{"name": "", "compartment": ""}], "genes": [{"id": "", "name": ""}]}
 package arrays
 
 import (
 	"bufio"
 	"cmp"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
@@ -52,6 +59,7 @@ func Read(r io.Reader) (*polytope.System, error) {
 	d.Objective.Maximize = head.Maximizes == 1
 	d.variablesAndRows(n, m)
 	d.terms(int(head.Terms))
+	d.network()
 	return d.Finish()
 }
 
@@ -68,7 +76,9 @@ func (d reader) variablesAndRows(n, m int) {
 		}
 	}
 	for j := 0; j < n && d.Err() == nil; j++ {
-		d.Variables[j].GeneRule = d.Keep(d.text())
+		if rule := d.text(); rule != "" {
+			d.Annotate(j, polytope.Annotation{GeneRule: rule})
+		}
 	}
 	for i := 0; i < m && d.Err() == nil; i++ {
 		d.AddRow(d.text(), rowLower[i], rowUpper[i])
@@ -86,6 +96,34 @@ func (d reader) terms(count int) {
 		}
 		d.AddTerm(i, j, math.Float64frombits(binary.LittleEndian.Uint64(term[8:])))
 	}
+}
+
+// maxNetwork limits the bytes of the closing JSON object.
+const maxNetwork = 128 << 20
+
+func (d reader) network() {
+	if _, err := d.source.Peek(1); errors.Is(err, io.EOF) || d.Err() != nil {
+		return
+	}
+	var network struct {
+		Reactions   []polytope.Annotation `json:"reactions"`
+		SBOTerms    []string              `json:"sbo_terms"`
+		Metabolites []model.Metabolite    `json:"metabolites"`
+		Genes       []polytope.Gene       `json:"genes"`
+	}
+	d.check(json.NewDecoder(io.LimitReader(d.source, maxNetwork)).Decode(&network))
+	if len(network.Reactions) > len(d.Variables) || len(network.Metabolites) > len(d.Rows) {
+		d.Failf("more reactions or metabolites are described than the model has")
+		return
+	}
+	for j, a := range network.Reactions {
+		a.GeneRule = d.Annotation(j).GeneRule
+		d.Annotate(j, a)
+	}
+	for _, gene := range network.Genes {
+		d.AddGene(gene)
+	}
+	d.DescribeReactions(network.Metabolites, network.SBOTerms)
 }
 
 func (d reader) numbers(n int) []float64 {

@@ -26,12 +26,50 @@ type reaction struct {
 	GeneRule     string            `json:"gene_reaction_rule"`
 	Objective    number            `json:"objective_coefficient"`
 	VariableKind string            `json:"variable_kind"`
+	Name         words             `json:"name"`
+	Subsystem    words             `json:"subsystem"`
+	Annotation   annotation        `json:"annotation"`
 }
 
 type metabolite struct {
-	ID    string `json:"id"`
-	Bound number `json:"_bound"`
-	Sense string `json:"_constraint_sense"`
+	ID          string `json:"id"`
+	Bound       number `json:"_bound"`
+	Sense       string `json:"_constraint_sense"`
+	Name        words  `json:"name"`
+	Compartment words  `json:"compartment"`
+}
+
+type gene struct {
+	ID   words `json:"id"`
+	Name words `json:"name"`
+}
+
+// words is a description: one text or a list of them. Anything else counts as none.
+type words []string
+
+func (w *words) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil {
+		*w = words{one}
+	} else if json.Unmarshal(data, (*[]string)(w)) != nil {
+		*w = nil
+	}
+	return nil
+}
+
+func (w words) String() string { return strings.Join(w, "; ") }
+
+// annotation keeps the SBO term. Older files have a list here, which counts as none.
+type annotation struct{ sbo string }
+
+func (a *annotation) UnmarshalJSON(data []byte) error {
+	var terms struct {
+		SBO words `json:"sbo"`
+	}
+	if json.Unmarshal(data, &terms) == nil && len(terms.SBO) > 0 {
+		a.sbo = terms.SBO[0]
+	}
+	return nil
 }
 
 // number may be quoted, which is how COBRApy writes an infinite bound.
@@ -54,8 +92,10 @@ type reader struct {
 	pieces  *text.Pieces
 	rowOf   map[string]int
 	// listed holds the rows in the order of the list of metabolites.
-	listed   []int
-	isListed map[int]bool
+	listed      []int
+	isListed    map[int]bool
+	metabolites []model.Metabolite
+	sboTerms    []string
 }
 
 // Read reads a COBRA JSON document.
@@ -76,6 +116,7 @@ func Read(r io.Reader) (*polytope.System, error) {
 		return nil, errors.New(`not a COBRA model: it lists no "reactions"`)
 	}
 	d.orderRows()
+	d.DescribeReactions(d.metabolites, d.sboTerms)
 	return d.Finish()
 }
 
@@ -116,7 +157,7 @@ func (d *reader) field() error {
 	case "metabolites":
 		return d.each('[', `"metabolites"`, d.metabolite)
 	case "genes":
-		return d.each('[', `"genes"`, d.skip)
+		return d.each('[', `"genes"`, d.gene)
 	case "id":
 		return d.decoder.Decode(&d.Name)
 	case "user_defined_constraints", "constraints":
@@ -137,9 +178,9 @@ func (d *reader) reaction() error {
 	if r.Lower == nil || r.Upper == nil || r.Metabolites == nil {
 		return fmt.Errorf(`reaction %.80q needs "metabolites", "lower_bound" and "upper_bound"`, r.ID)
 	}
-	j := d.Declare(polytope.Variable{
-		Name: r.ID, Lower: float64(*r.Lower), Upper: float64(*r.Upper), GeneRule: strings.TrimSpace(r.GeneRule),
-	})
+	j := d.Declare(polytope.Variable{Name: r.ID, Lower: float64(*r.Lower), Upper: float64(*r.Upper)})
+	d.Annotate(j, polytope.Annotation{LongName: r.Name.String(), Subsystems: r.Subsystem, GeneRule: r.GeneRule})
+	d.sboTerms = append(d.sboTerms, d.Keep(r.Annotation.sbo))
 	if r.VariableKind != "" && r.VariableKind != "continuous" {
 		d.MarkInteger(j)
 	}
@@ -160,11 +201,21 @@ func (d *reader) metabolite() error {
 		return fmt.Errorf("two metabolites have the id %.80q", m.ID)
 	}
 	d.listed, d.isListed[i] = append(d.listed, i), true
+	d.metabolites = append(d.metabolites, model.Metabolite{Name: d.Keep(m.Name.String()), Compartment: d.Keep(m.Compartment.String())})
 	relation, ok := model.RelationOf(cmp.Or(m.Sense, "E"))
 	if !ok {
 		return fmt.Errorf("metabolite %.80q has the sense %.20q, not E, L or G", m.ID, m.Sense)
 	}
 	d.Rows[i].Lower, d.Rows[i].Upper = relation.Limits(float64(m.Bound))
+	return nil
+}
+
+func (d *reader) gene() error {
+	var g gene
+	if err := d.decoder.Decode(&g); err != nil {
+		return fmt.Errorf("gene %d: %w", len(d.Genes)+1, err)
+	}
+	d.AddGene(polytope.Gene{ID: g.ID.String(), Name: g.Name.String()})
 	return nil
 }
 

@@ -51,7 +51,9 @@ func (p *parser) applyRemarks() {
 	taken := map[string]bool{}
 	for j := range p.Variables {
 		v := &p.Variables[j]
-		v.GeneRule = p.remarks[[2]string{genesRemark, v.Name}]
+		if rule, ok := p.remarks[[2]string{genesRemark, v.Name}]; ok {
+			p.Annotate(j, polytope.Annotation{GeneRule: rule})
+		}
 		if v.Name = p.remarks.or(variableRemark, v.Name); taken[v.Name] {
 			p.Failf("the comments give two variables the name %.80q", v.Name)
 		}

@@ -75,8 +75,8 @@ func (w *writer) nameVariables() {
 		if name != v.Name {
 			fmt.Fprint(w, remark(variableRemark, name, v.Name))
 		}
-		if v.GeneRule != "" {
-			fmt.Fprint(w, remark(genesRemark, name, v.GeneRule))
+		if rule := w.system.Annotation(j).GeneRule; rule != "" {
+			fmt.Fprint(w, remark(genesRemark, name, rule))
 		}
 	}
 }

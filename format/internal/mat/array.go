@@ -32,6 +32,8 @@ type array struct {
 	entries       []entry
 	isText        bool
 	texts         []string
+	// lists holds the texts of each cell, which may be several.
+	lists [][]string
 
 	isComplex bool
 	end       int64
@@ -189,20 +191,39 @@ func narrowed[T byte | uint16](codes []int32) []T {
 	return units
 }
 
-// cells reads a cell array in which each cell is one text, or is empty.
+// cells reads a cell array in which each cell is a text or a cell array of texts.
 func (s *stream) cells(a *array, b *budget) {
 	s.charge(b, min(a.length(), maxHeld)*entryBytes)
+	isPlain := true
 	for k := 0; k < a.length() && s.err == nil; k++ {
 		cell := s.head(s.element())
-		// Some tools wrap each text in a cell of its own.
-		if cell.class == mxCell && cell.length() == 1 {
-			cell = s.head(s.element())
-		}
-		if cell.length() > 0 && cell.class != mxChar {
+		texts, ok := s.cellTexts(cell, b)
+		if !ok {
 			return
 		}
-		s.content(cell, b)
-		a.texts = append(a.texts, strings.Join(cell.texts, " "))
+		isPlain = isPlain && len(texts) <= 1
+		a.lists, a.texts = append(a.lists, texts), append(a.texts, strings.Join(texts, " "))
+		s.skipTo(cell.end)
 	}
-	a.isText = true
+	a.isText = isPlain
+}
+
+func (s *stream) cellTexts(cell *array, b *budget) (texts []string, ok bool) {
+	count := 1
+	if cell.class == mxCell {
+		count = cell.length()
+	}
+	for k := 0; k < count && s.err == nil; k++ {
+		item := cell
+		if cell.class == mxCell {
+			s.charge(b, entryBytes)
+			item = s.head(s.element())
+		}
+		if item.length() > 0 && item.class != mxChar {
+			return nil, false
+		}
+		s.content(item, b)
+		texts = append(texts, strings.Join(item.texts, " "))
+	}
+	return texts, true
 }

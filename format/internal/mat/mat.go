@@ -14,9 +14,7 @@ package mat
 import (
 	"cmp"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
@@ -28,7 +26,8 @@ var usedFields = map[string]bool{
 	"lb": true, "ub": true, "c": true, "rxns": true, "vartype": true, "osense": true, "osenseStr": true,
 	"C": true, "d": true, "dsense": true, "ctrs": true, "A": true, "F": true,
 	"E": true, "D": true, "evars": true, "evarlb": true, "evarub": true, "evarc": true,
-	"grRules": true, "rules": true, "genes": true,
+	"grRules": true, "rules": true, "genes": true, "geneNames": true, "geneShortNames": true,
+	"rxnNames": true, "subSystems": true, "rxnSBOTerms": true, "metNames": true, "metComps": true, "comps": true,
 }
 
 // Read reads the first model in a MAT-file.
@@ -46,7 +45,7 @@ func ReadNamed(r io.Reader, variable string) (*polytope.System, error) {
 		t.Notef("%s, the first of the file's models, was read; for another (%s) add its name to the file's, as in .mat:%s",
 			found.name, model.Some(f.others), f.others[0])
 	}
-	steps := []func(){t.addVariables, t.addGeneRules, t.addBalances, t.addCoupling, t.dropBoundary, t.setSense}
+	steps := []func(){t.addVariables, t.annotate, t.addBalances, t.addCoupling, t.dropBoundary, t.setSense}
 	for _, step := range steps {
 		if step(); t.Err() != nil {
 			return nil, t.Err()
@@ -92,34 +91,6 @@ func (t *translator) addColumns(n int, namesField, lowerField, upperField, costF
 	for k := 0; k < n && t.Err() == nil; k++ {
 		name := cmp.Or(names[k], model.Unnamed(len(t.Variables)))
 		t.AddTerm(model.Objective, t.Declare(polytope.Variable{Name: name, Lower: lower[k], Upper: upper[k]}), costs[k])
-	}
-}
-
-var numberedGene = regexp.MustCompile(`x\(\d+\)`)
-
-// addGeneRules prefers grRules, as COBRApy does, to rules such as "x(1) & x(2)".
-func (t *translator) addGeneRules() {
-	if t.has("grRules") || !t.has("rules") || !t.has("genes") {
-		for j, rule := range t.texts("grRules", t.reactions) {
-			t.Variables[j].GeneRule = rule
-		}
-		return
-	}
-	genes, size := t.fields["genes"].texts, 0
-	operators := strings.NewReplacer("&&", " and ", "&", " and ", "||", " or ", "|", " or ")
-	for j, rule := range t.texts("rules", t.reactions) {
-		rule = strings.Join(strings.Fields(operators.Replace(rule)), " ")
-		t.Variables[j].GeneRule = numberedGene.ReplaceAllStringFunc(rule, func(gene string) string {
-			k, _ := strconv.Atoi(gene[2 : len(gene)-1])
-			if k < 1 || k > len(genes) {
-				t.Failf("rules refers to %.40s, but there are %d genes", gene, len(genes))
-			}
-			if t.Limit(size, maxHeld, "bytes of gene rules"); t.Err() != nil {
-				return ""
-			}
-			size += len(genes[k-1])
-			return genes[k-1]
-		})
 	}
 }
 
@@ -199,19 +170,26 @@ func (t *translator) addBlock(field string, firstRow, rows, firstColumn, columns
 	}
 }
 
-// dropBoundary removes the balances of the metabolites that RAVEN calls unconstrained.
+// dropBoundary removes the balances of the metabolites that RAVEN calls
+// unconstrained, and describes the network that is left.
 func (t *translator) dropBoundary() {
 	isBoundary := t.vector("unconstrained", t.metabolites)
+	metabolites := t.describeMetabolites()
 	var kept []polytope.Row
+	var balanced []model.Metabolite
 	for i, row := range t.Rows {
 		if i >= len(isBoundary) || isBoundary[i] == 0 {
 			kept = append(kept, row)
+			if i < len(metabolites) {
+				balanced = append(balanced, metabolites[i])
+			}
 		}
 	}
 	if dropped := len(t.Rows) - len(kept); dropped > 0 {
 		t.Notef("metabolites marked unconstrained, which need not balance: %d", dropped)
 	}
 	t.Rows = kept
+	t.DescribeReactions(balanced, t.remarks("rxnSBOTerms", t.reactions))
 }
 
 func (t *translator) setSense() {

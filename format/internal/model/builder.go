@@ -18,7 +18,7 @@ const (
 	MaxVariables = 1_000_000
 	MaxRows      = 1_000_000
 	MaxTerms     = 15_000_000
-	// maxText limits the bytes of all names and gene rules together.
+	// maxText limits the bytes of all names and annotations together.
 	maxText = 128 << 20
 	// MaxNesting is the deepest that a file may nest the parts of a gene rule.
 	MaxNesting = 1000
@@ -72,7 +72,7 @@ func (b *Builder) Declare(v polytope.Variable) int {
 		b.Failf("the name %.80q is not UTF-8 text; save the file as UTF-8", v.Name)
 	}
 	b.Limit(len(b.Variables)+1, MaxVariables, "variables")
-	v.Name, v.GeneRule = b.Keep(v.Name), b.Keep(v.GeneRule)
+	v.Name = b.Keep(v.Name)
 	b.index[v.Name] = len(b.Variables)
 	b.Variables = append(b.Variables, v)
 	return len(b.Variables) - 1
@@ -158,6 +158,9 @@ func (b *Builder) Finish() (*polytope.System, error) {
 	}
 	if err := cmp.Or(b.err, b.Validate()); err != nil {
 		return nil, err
+	}
+	if b.Annotations != nil {
+		b.padAnnotations()
 	}
 	system := b.System
 	if len(b.integers) > 0 {

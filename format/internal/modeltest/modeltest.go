@@ -25,8 +25,8 @@ func Describe(system *polytope.System) string {
 		return text
 	}
 	var variables []string
-	for _, v := range system.Variables {
-		variables = append(variables, strings.TrimSuffix(fmt.Sprintf("%s[%v,%v]{%s}", v.Name, v.Lower+0, v.Upper+0, v.GeneRule), "{}"))
+	for j, v := range system.Variables {
+		variables = append(variables, strings.TrimSuffix(fmt.Sprintf("%s[%v,%v]{%s}", v.Name, v.Lower+0, v.Upper+0, system.Annotation(j).GeneRule), "{}"))
 	}
 	parts := []string{strings.Join(variables, " ")}
 	for _, row := range system.Rows {

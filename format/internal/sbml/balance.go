@@ -13,6 +13,7 @@ const onBoundary = -2
 func (t *translator) addBalances() {
 	unflagged := t.unflaggedBoundary()
 	rowOf := make(map[string]int, len(t.doc.species))
+	var metabolites []model.Metabolite
 	for _, s := range t.doc.species {
 		if _, taken := rowOf[s.ID]; taken {
 			t.Failf("two species have the id %.80q", s.ID)
@@ -20,9 +21,12 @@ func (t *translator) addBalances() {
 		rowOf[s.ID] = onBoundary
 		if !s.Boundary && !unflagged[s.ID] {
 			rowOf[s.ID] = t.AddRow(plainID(s.ID, "M_"), 0, 0)
+			metabolites = append(metabolites, model.Metabolite{Name: plainName(s.Name, "M_"), Compartment: s.Compartment})
 		}
 	}
+	sboTerms := make([]string, len(t.doc.reactions))
 	for j, r := range t.doc.reactions {
+		sboTerms[j] = r.SBOTerm
 		for _, part := range r.Participants {
 			switch row, ok := rowOf[part.Species]; {
 			case !ok:
@@ -32,6 +36,7 @@ func (t *translator) addBalances() {
 			}
 		}
 	}
+	t.DescribeReactions(metabolites, sboTerms)
 }
 
 func (t *translator) stoichiometry(part participant, r *reaction) float64 {

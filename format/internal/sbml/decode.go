@@ -10,6 +10,7 @@ import (
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // maxHeld limits the memory of a document. Each text counts as its length and
@@ -30,7 +31,10 @@ func decode(r io.Reader) (*document, error) {
 	content, stop := text.Ahead(input.Text(r))
 	defer stop()
 	d := &decoder{tags: newTags(content)}
-	d.doc = document{parameters: map[string]parameter{}, geneRules: map[string]string{}, computed: map[string]string{}}
+	d.doc = document{
+		parameters: map[string]parameter{}, geneRules: map[string]string{}, computed: map[string]string{},
+		groups: map[string][]string{},
+	}
 	roots := 0
 	for name := range d.children {
 		switch roots++; {
@@ -62,7 +66,7 @@ func (d *decoder) search() {
 			d.search()
 		case "annotation", "event", "listOfSpecies", "listOfParameters", "listOfReactions", "listOfFluxBounds",
 			"listOfUserDefinedConstraints", "listOfGeneAssociations", "listOfInitialAssignments", "listOfRules",
-			"listOfConstraints", "listOfEvents", "listOfEventAssignments", "listOfSubmodels":
+			"listOfConstraints", "listOfEvents", "listOfEventAssignments", "listOfSubmodels", "listOfGeneProducts", "listOfGroups":
 			d.search()
 		default:
 			d.entry(name)
@@ -74,7 +78,7 @@ func (d *decoder) entry(name string) {
 	doc := &d.doc
 	switch name {
 	case "species":
-		doc.species = append(doc.species, species{d.keep("id"), d.flag("boundaryCondition", false)})
+		doc.species = append(doc.species, species{d.keep("id"), d.keep("name"), d.keep("compartment"), d.flag("boundaryCondition", false)})
 	case "parameter":
 		p := parameter{d.keep("id"), d.keep("value"), d.flag("constant", true)}
 		doc.parameters[p.ID] = p
@@ -88,6 +92,10 @@ func (d *decoder) entry(name string) {
 		doc.constraints = append(doc.constraints, userConstraint{
 			cmp.Or(d.keep("id"), d.keep("name")), d.keep("lowerBound"), d.keep("upperBound"), d.components("variable"),
 		})
+	case "geneProduct":
+		doc.genes = append(doc.genes, polytope.Gene{ID: geneID(d.keep("id")), Name: d.keep("name"), Label: geneID(d.keep("label"))})
+	case "group":
+		d.group()
 	case "geneAssociation":
 		id := d.keep("reaction")
 		doc.geneRules[id] = d.geneRule()
@@ -105,7 +113,7 @@ func (d *decoder) entry(name string) {
 
 func (d *decoder) reaction() *reaction {
 	r := &reaction{
-		ID: d.keep("id"), Reversible: d.flag("reversible", true),
+		ID: d.keep("id"), MetaID: d.keep("metaid"), Name: d.keep("name"), SBOTerm: d.keep("sboTerm"), Reversible: d.flag("reversible", true),
 		LowerBound: d.keep("lowerFluxBound"), UpperBound: d.keep("upperFluxBound"),
 	}
 	for name := range d.children {
@@ -117,7 +125,7 @@ func (d *decoder) reaction() *reaction {
 		case "geneProductAssociation":
 			r.GeneRule = d.geneRule()
 		case "notes":
-			r.NotedRule = d.notedRule()
+			d.notes(r)
 		case "kineticLaw":
 			d.kineticLaw(r)
 		case "listOfDimensions":
@@ -125,6 +133,19 @@ func (d *decoder) reaction() *reaction {
 		}
 	}
 	return r
+}
+
+func (d *decoder) group() {
+	name := cmp.Or(d.keep("name"), d.keep("id"))
+	for list := range d.children {
+		if list != "listOfMembers" {
+			continue
+		}
+		for range d.children {
+			member := cmp.Or(d.keep("idRef"), d.keep("metaIdRef"))
+			d.doc.groups[member] = append(d.doc.groups[member], name)
+		}
+	}
 }
 
 func (d *decoder) participants(r *reaction, sign float64) {

@@ -1,6 +1,10 @@
 package sbml
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/carom-mc/carom/polytope"
+)
 
 // document is what an SBML file says that bears on fluxes.
 type document struct {
@@ -15,13 +19,16 @@ type document struct {
 	activeID    string
 	// geneRules holds FBC version 1's gene associations, by reaction.
 	geneRules map[string]string
+	genes     []polytope.Gene
+	// groups holds the names of the groups that each reaction is in, by its id or metaid.
+	groups map[string][]string
 	// computed names the kind of element that sets an id by a formula.
 	computed map[string]string
 }
 
 type species struct {
-	ID       string
-	Boundary bool
+	ID, Name, Compartment string
+	Boundary              bool
 }
 
 type parameter struct {
@@ -30,12 +37,14 @@ type parameter struct {
 }
 
 type reaction struct {
-	ID         string
-	Reversible bool
+	ID, MetaID, Name, SBOTerm string
+	Reversible                bool
 	// LowerBound and UpperBound are ids of parameters.
 	LowerBound, UpperBound string
 	Participants           []participant
-	GeneRule, NotedRule    string
+	GeneRule               string
+	// NotedRule and NotedSubsystem come from the notes.
+	NotedRule, NotedSubsystem string
 	// Local holds the parameters of the kinetic law.
 	Local []parameter
 }

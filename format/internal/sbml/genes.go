@@ -37,19 +37,22 @@ func geneID(id string) string {
 }
 
 var (
-	ruleLabel = regexp.MustCompile(`(?is)^GENE[ _]ASSOCIATION\s*:(.*)`)
+	noteLabel = regexp.MustCompile(`(?is)^(GENE[ _]ASSOCIATION|SUBSYSTEM)\s*:(.*)`)
 	geneWord  = regexp.MustCompile(`[^\s\pZ()]+`)
 )
 
-// notedRule reads the gene rule that files older than FBC version 2 keep in a
-// paragraph of a reaction's notes.
-func (d *decoder) notedRule() (rule string) {
+// notes reads the gene rule and the subsystem that files older than FBC version
+// 2 keep in paragraphs of a reaction's notes.
+func (d *decoder) notes(r *reaction) {
 	d.onText = func(text string) {
-		if match := ruleLabel.FindStringSubmatch(strings.TrimSpace(text)); match != nil {
-			rule = d.hold(geneWord.ReplaceAllStringFunc(strings.TrimSpace(match[1]), geneID))
+		switch match := noteLabel.FindStringSubmatch(strings.TrimSpace(text)); {
+		case match == nil:
+		case strings.EqualFold(match[1], "subsystem"):
+			r.NotedSubsystem = d.hold(strings.TrimSpace(match[2]))
+		default:
+			r.NotedRule = d.hold(geneWord.ReplaceAllStringFunc(strings.TrimSpace(match[2]), geneID))
 		}
 	}
 	d.children(func(string) bool { return true })
 	d.onText = nil
-	return rule
 }

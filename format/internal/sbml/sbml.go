@@ -50,8 +50,24 @@ func (t *translator) addReactions() {
 			Lower: t.bound(r, r.LowerBound, "LOWER_BOUND", math.Inf(-1)),
 			Upper: t.bound(r, r.UpperBound, "UPPER_BOUND", math.Inf(1)),
 		}
-		v.GeneRule = cmp.Or(r.GeneRule, t.doc.geneRules[r.ID], r.NotedRule)
 		t.variableOf[r.ID] = t.Declare(v)
+		t.Annotate(t.variableOf[r.ID], t.doc.annotation(r))
+	}
+	for _, gene := range t.doc.genes {
+		t.AddGene(gene)
+	}
+}
+
+func (d *document) annotation(r *reaction) polytope.Annotation {
+	subsystems := d.groups[r.ID]
+	if subsystems == nil && r.MetaID != "" {
+		subsystems = d.groups[r.MetaID]
+	}
+	if subsystems == nil {
+		subsystems = []string{plainName(r.NotedSubsystem, "S_")}
+	}
+	return polytope.Annotation{
+		LongName: plainName(r.Name, "R_"), Subsystems: subsystems, GeneRule: cmp.Or(r.GeneRule, d.geneRules[r.ID], r.NotedRule),
 	}
 }
 
@@ -214,4 +230,12 @@ func plainID(id, prefix string) string {
 		})
 	}
 	return strings.TrimPrefix(id, prefix)
+}
+
+// plainName gives back the spaces of a name that an exporter wrote as if it were an id.
+func plainName(name, prefix string) string {
+	if words, ok := strings.CutPrefix(name, prefix); ok && !strings.Contains(name, " ") {
+		return strings.Join(strings.Fields(strings.ReplaceAll(words, "_", " ")), " ")
+	}
+	return name
 }
