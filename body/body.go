@@ -3,6 +3,8 @@ package body
 import (
 	"math/rand/v2"
 
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -64,6 +66,25 @@ type Function struct {
 	// Uses optionally lists the coordinates that the value depends on. The
 	// others then need not be computed.
 	Uses []int
+	// Formula is set by [Parse], and must be cleared if Value is replaced. Carom
+	// proves from it where the function is convex, and what values it can take.
+	Formula *Formula
+	// Convex and Concave state what the caller knows of the function on the whole
+	// region. They are taken as proved.
+	Convex, Concave bool
+}
+
+// Formula is a compiled expression.
+type Formula = expr.Expr
+
+// Parse returns the function that an expression such as "log(x) - (y - 1)^2"
+// describes, with its gradient. A point x gives names[i] the value x[i].
+func Parse(text string, names []string) (Function, error) {
+	e, err := expr.Parse(text, names)
+	if err != nil {
+		return Function{}, err
+	}
+	return Function(convex.Define(e)), nil
 }
 
 // Region is the intersection of a linear system and a body, with a density on

@@ -9,7 +9,7 @@ import (
 
 // Define describes a typed expression.
 func Define(e *expr.Expr) Definition {
-	return Definition{e.String(), e.Eval, e.Gradient, e.Variables()}
+	return Definition{Name: e.String(), Value: e.Eval, Gradient: e.Gradient, Uses: e.Variables(), Formula: e}
 }
 
 // OfConstraint returns the points of n-dimensional space that meet a typed

@@ -8,13 +8,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/geometry/interval"
 	"github.com/carom-mc/carom/internal/simd"
 )
 
 // Function is a function of some linear forms of a point.
 type Function struct {
 	// Name is how messages refer to it.
-	Name     string
+	Name string
+	// Formula, which may be nil, is the function in the coordinates that it was
+	// defined in, whatever it has been pulled back to since.
+	Formula *expr.Expr
+
 	forms    Map
 	value    func(y []float64) float64
 	gradient func(dst, y []float64)
@@ -22,10 +28,31 @@ type Function struct {
 
 // Definition has the fields of body.Function.
 type Definition struct {
-	Name     string
-	Value    func(x []float64) float64
-	Gradient func(dst, x []float64)
-	Uses     []int
+	Name            string
+	Value           func(x []float64) float64
+	Gradient        func(dst, x []float64)
+	Uses            []int
+	Formula         *expr.Expr
+	Convex, Concave bool
+}
+
+// Curvature returns what the formula proves on a box, with what the caller has stated.
+func (d Definition) Curvature(box interval.Box) (c expr.Curvature) {
+	if d.Formula != nil {
+		c = d.Formula.Curvature(box)
+	}
+	return expr.Curvature{
+		Convex: c.Convex || d.Convex, Quasiconvex: c.Quasiconvex || d.Convex,
+		Concave: c.Concave || d.Concave, Quasiconcave: c.Quasiconcave || d.Concave,
+	}
+}
+
+// Bounds returns a range that holds the function's values on a box: every number, if it has no formula.
+func (d Definition) Bounds(box interval.Box) interval.Interval {
+	if d.Formula == nil {
+		return interval.All()
+	}
+	return d.Formula.Bounds(box)
 }
 
 // NewFunction returns a function of n coordinates, or nil for the zero definition.
@@ -37,7 +64,7 @@ func NewFunction(d Definition, n int) (*Function, error) {
 	if len(uses) > 0 && (uses[0] < 0 || uses[len(uses)-1] >= n) {
 		return nil, fault.Invalid("the function %q uses a coordinate outside 0 to %d", d.Name, n-1)
 	}
-	f := &Function{Name: d.Name, forms: picking(uses, n), value: d.Value, gradient: d.Gradient}
+	f := &Function{Name: d.Name, Formula: d.Formula, forms: picking(uses, n), value: d.Value, gradient: d.Gradient}
 	if f.forms.Outputs() < n {
 		f.restrict(uses, n)
 	}

@@ -67,7 +67,7 @@ func (s *source) splitBinary(tree *ast.BinaryNode) ([]ast.Node, func([]*node) *n
 	case "^":
 		return []ast.Node{tree.Left, tree.Right}, power
 	default:
-		return []ast.Node{tree.Left, tree.Right}, comparison(comparisons[s.token(tree).word])
+		return []ast.Node{tree.Left, tree.Right}, comparison(s.token(tree).word)
 	}
 }
 

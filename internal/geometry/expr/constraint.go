@@ -75,7 +75,7 @@ func (s *source) constraint(compared *ast.BinaryNode) (c Constraint, constantLef
 		left, right, above, below = right, left, below, above
 	}
 	value, weights, args := sum([]*node{left, right}, []bool{false, true}).summands()
-	c = Constraint{&Expr{s.text, weightedSum(0, weights, args)}, math.Inf(-1), math.Inf(1)}
+	c = Constraint{newExpr(s.text, weightedSum(0, weights, args)), math.Inf(-1), math.Inf(1)}
 	if above {
 		c.Lower = 0 - value
 	}

@@ -8,17 +8,27 @@
 //
 // A variable is written as its name stands, even EX_glc(e), 12DGR120tipp or in.
 // Backquotes set off a name that could also be read as a number or a formula.
+//
+// An expression also tells what holds on a whole box of points: [Expr.Bounds] and
+// [Expr.Curvature].
 package expr
 
 import (
 	"maps"
 	"slices"
+	"sync"
 )
 
 // Expr is a compiled expression. It is safe for concurrent use.
 type Expr struct {
 	text string
 	root *node
+	// variables lists those that appear, in order.
+	variables func() []int
+}
+
+func newExpr(text string, root *node) *Expr {
+	return &Expr{text, root, sync.OnceValue(root.variables)}
 }
 
 // Parse compiles text. A point x gives names[i] the value x[i].
@@ -32,7 +42,7 @@ func Parse(text string, names []string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Expr{text, root}, nil
+	return newExpr(text, root), nil
 }
 
 // String returns the text that was compiled, shortened if it is long.
@@ -49,7 +59,9 @@ func (e *Expr) Gradient(dst, x []float64) {
 }
 
 // Variables returns the indices of the variables that appear, in order.
-func (e *Expr) Variables() []int {
+func (e *Expr) Variables() []int { return slices.Clone(e.variables()) }
+
+func (n *node) variables() []int {
 	used := map[int]bool{}
 	var visit func(*node)
 	visit = func(n *node) {
@@ -60,6 +72,6 @@ func (e *Expr) Variables() []int {
 			visit(arg)
 		}
 	}
-	visit(e.root)
+	visit(n)
 	return slices.Sorted(maps.Keys(used))
 }

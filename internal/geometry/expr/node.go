@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -8,26 +9,53 @@ import (
 type kind int
 
 const (
-	otherNode    kind = iota
-	constantNode      // value
-	variableNode      // x[variable]
-	sumNode           // value + Σ weights[i] args[i]
-	productNode       // Π args
-	squareNode        // args[0]²
+	constantNode   kind = iota // value
+	variableNode               // x[variable]
+	sumNode                    // value + Σ weights[i] args[i]
+	productNode                // args[0] · args[1]
+	curveNode                  // curve(args[0])
+	powerNode                  // args[0] ^ args[1]
+	angleNode                  // atan2(args[0], args[1])
+	maxNode                    // the greatest of args
+	normNode                   // √Σ args²
+	logSumExpNode              // log Σ exp(args)
+	choiceNode                 // args[0] ? args[1] : args[2]
+	comparisonNode             // args[0] relation args[1]
+	allNode                    // whether no arg is 0
+	anyNode                    // whether some arg is not 0
 )
 
-// node is a compiled part of an expression. Its kind and parts are kept so
-// that polynomials can be recognised.
+// node is a compiled part of an expression. Its kind and parts are kept for
+// bounds, proofs and the recognition of polynomials.
 type node struct {
 	kind     kind
 	value    float64
 	variable int
+	curve    *curve
+	relation string
 	args     []*node
 	weights  []float64
 
 	eval func(x []float64) float64
 	// addGradient adds scale times the gradient at x to dst.
 	addGradient func(dst, x []float64, scale float64)
+}
+
+func (n *node) isConstant() bool { return n.kind == constantNode }
+
+// exponent returns p if n is args[0]^p for a constant p, and otherwise 0.
+func (n *node) exponent() float64 {
+	if n.kind != curveNode {
+		return 0
+	}
+	return n.curve.exponent
+}
+
+// equals reports whether two nodes were typed alike.
+func (n *node) equals(m *node) bool {
+	return n == m || n.kind == m.kind && n.value == m.value && n.variable == m.variable && n.relation == m.relation &&
+		(n.curve == m.curve || n.exponent() != 0 && n.exponent() == m.exponent()) &&
+		slices.Equal(n.weights, m.weights) && slices.EqualFunc(n.args, m.args, (*node).equals)
 }
 
 func flat(_, _ []float64, _ float64) {}
@@ -60,6 +88,24 @@ func (n *node) summands() (value float64, weights []float64, args []*node) {
 	return 0, []float64{1}, []*node{n}
 }
 
+// single returns n as offset + weight·inner, or a nil inner if it has more terms than one, or none.
+func (n *node) single() (offset, weight float64, inner *node) {
+	if value, weights, args := n.summands(); len(args) == 1 {
+		return value, weights[0], args[0]
+	}
+	return 0, 0, nil
+}
+
+// affine returns offset + factor·n.
+func affine(offset, factor float64, n *node) *node {
+	value, weights, args := n.summands()
+	scaled := make([]float64, len(weights))
+	for i, w := range weights {
+		scaled[i] = factor * w
+	}
+	return weightedSum(offset+factor*value, scaled, args)
+}
+
 func sum(operands []*node, negated []bool) *node {
 	var (
 		total   float64
@@ -82,6 +128,9 @@ func sum(operands []*node, negated []bool) *node {
 }
 
 func weightedSum(value float64, weights []float64, args []*node) *node {
+	if value == 0 && len(args) == 1 && weights[0] == 1 {
+		return args[0]
+	}
 	// Plain variables are read in place, which spares them a call each.
 	var plain []Term
 	var otherWeights []float64
@@ -128,7 +177,7 @@ func product(operands []*node, inverted []bool) *node {
 		case operand.kind == constantNode:
 			numerator *= operand.value
 		case inverted[i]:
-			factors = append(factors, reciprocal([]*node{operand}))
+			factors = divided(factors, operand)
 		default:
 			factors = append(factors, operand)
 		}
@@ -147,12 +196,25 @@ func product(operands []*node, inverted []bool) *node {
 	return weightedSum(value*numerator/denominator, scaled, args)
 }
 
+// divided returns the factors of a product, with one more that divides it.
+func divided(factors []*node, divisor *node) []*node {
+	if last := len(factors) - 1; last >= 0 {
+		if joint := quotient(factors[last], divisor); joint != nil {
+			return append(factors[:last], joint)
+		}
+	}
+	return append(factors, raised(divisor, -1))
+}
+
 // multiply makes a balanced tree, so that the gradient of a long product is cheap.
 func multiply(factors []*node) *node {
 	if len(factors) == 1 {
 		return factors[0]
 	}
 	a, b := multiply(factors[:len(factors)/2]), multiply(factors[len(factors)/2:])
+	if a.equals(b) {
+		return square(a)
+	}
 	return &node{
 		kind: productNode, args: []*node{a, b},
 		eval: func(x []float64) float64 { return a.eval(x) * b.eval(x) },
@@ -165,12 +227,18 @@ func multiply(factors []*node) *node {
 
 func power(args []*node) *node {
 	base, exponent := args[0], args[1]
-	if exponent.kind != constantNode {
-		return binary(math.Pow, func(a, b float64) (float64, float64) {
-			return b * math.Pow(a, b-1), math.Pow(a, b) * math.Log(a)
-		})(args)
+	switch {
+	case exponent.isConstant():
+		return raised(base, exponent.value)
+	case base.isConstant() && base.value == math.E:
+		return apply(expCurve, exponent)
 	}
-	p := exponent.value
+	return binary(powerNode, args, math.Pow, func(a, b float64) (float64, float64) {
+		return b * math.Pow(a, b-1), math.Pow(a, b) * math.Log(a)
+	})
+}
+
+func raised(base *node, p float64) *node {
 	switch p {
 	case 0:
 		return constant(1)
@@ -178,33 +246,20 @@ func power(args []*node) *node {
 		return base
 	case 2:
 		return square(base)
+	case -1:
+		return cmp.Or(quotient(nil, base), apply(reciprocalCurve, base))
+	default:
+		return apply(powerCurve(p), base)
 	}
-	raise, lower := raiseTo(p), raiseTo(p-1)
-	return unary(raise, func(a float64) float64 { return p * lower(a) })(args[:1])
 }
 
 func square(base *node) *node {
 	return folded(&node{
-		kind: squareNode, args: []*node{base},
+		kind: curveNode, curve: squareCurve, args: []*node{base},
 		eval: func(x []float64) float64 {
 			a := base.eval(x)
 			return a * a
 		},
 		addGradient: func(dst, x []float64, scale float64) { base.addGradient(dst, x, 2*scale*base.eval(x)) },
 	})
-}
-
-// raiseTo returns a ↦ a^p, by multiplication where that is faster than math.Pow.
-func raiseTo(p float64) func(float64) float64 {
-	if p < 1 || p > 12 || p != math.Trunc(p) {
-		return func(a float64) float64 { return math.Pow(a, p) }
-	}
-	times := int(p) - 1
-	return func(a float64) float64 {
-		result := a
-		for range times {
-			result *= a
-		}
-		return result
-	}
 }

@@ -76,7 +76,10 @@ func (q *Quadratic) add(n *node, weight float64) bool {
 				return false
 			}
 		}
-	case squareNode, productNode:
+	case curveNode, productNode:
+		if n.kind == curveNode && n.curve != squareCurve {
+			return false
+		}
 		left, leftLinear := n.args[0].linear()
 		right, rightLinear := n.args[len(n.args)-1].linear()
 		q.Products = append(q.Products, Product{weight, left, right})
@@ -140,6 +143,9 @@ func (q Quadratic) diagonalised(factor float64) (SumOfSquares, bool) {
 	// With a unit diagonal, one tolerance serves variables of any scale.
 	scale := make([]float64, len(variables))
 	for i := range scale {
+		if matrix.At(i, i) == 0 && slices.ContainsFunc(mat.Row(nil, i, matrix), func(entry float64) bool { return entry != 0 }) {
+			return SumOfSquares{}, false
+		}
 		scale[i] = cmp.Or(math.Sqrt(math.Abs(matrix.At(i, i))), 1)
 		for j := range i + 1 {
 			matrix.SetSym(i, j, matrix.At(i, j)/(scale[i]*scale[j]))
@@ -201,4 +207,9 @@ func (q Quadratic) expand(factor float64) (linear Linear, variables []int, matri
 		}
 	}
 	return linear, variables, matrix
+}
+
+func (q Quadratic) isConvex() bool {
+	_, convex := q.Convex(1)
+	return convex
 }
