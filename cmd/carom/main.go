@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 )
 
@@ -26,8 +26,8 @@ func main() {
 	// The first signal ends the run in good order; a second one kills it.
 	context.AfterFunc(ctx, stop)
 	if err := execute(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "carom:", printable(err.Error()))
-		os.Exit(exitStatus(err))
+		fmt.Fprintln(os.Stderr, "carom:", result.Printable(err.Error()))
+		os.Exit(fault.Status(err))
 	}
 }
 
@@ -70,16 +70,3 @@ func explainFlag(_ *cobra.Command, err error) error {
 }
 
 const version = "0.1.0"
-
-func exitStatus(err error) int {
-	switch {
-	case errors.Is(err, carom.ErrInvalid):
-		return 2
-	case errors.Is(err, carom.ErrNoAnswer):
-		return 3
-	case errors.Is(err, carom.ErrNotConverged):
-		return 4
-	default:
-		return 1
-	}
-}

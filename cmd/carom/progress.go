@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/app/result"
 )
 
 const (
@@ -38,11 +39,19 @@ func showProgress(asLines bool) (report carom.ProgressFunc, end func()) {
 			stage = p.Stage
 			bar.Reset()
 		}
-		bar.Describe(printable(strings.TrimSuffix(p.Stage+", "+p.Detail, ", ")))
+		bar.Describe(result.Printable(strings.TrimSuffix(p.Stage+", "+p.Detail, ", ")))
 		// A full bar would count as finished and ignore later reports.
 		_ = bar.Set(min(int(p.Done*progressTicks), progressTicks-1))
 	}
 	return report, func() { _ = bar.Clear() }
+}
+
+// progressLine starts with its kind, by which a program tells it from a message.
+type progressLine struct {
+	Kind   string        `json:"kind"`
+	Done   result.Number `json:"progress"`
+	Stage  string        `json:"stage"`
+	Detail string        `json:"detail"`
 }
 
 // progressLines returns a function that writes reports to standard error as
@@ -56,6 +65,6 @@ func progressLines() carom.ProgressFunc {
 			return
 		}
 		stage, last = p.Stage, time.Now()
-		_ = lines.Encode(map[string]any{"progress": number(p.Done), "stage": p.Stage, "detail": p.Detail})
+		_ = lines.Encode(progressLine{"progress", result.Number(p.Done), p.Stage, p.Detail})
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/carom-mc/carom/internal/app/result"
 )
 
 // runProgram returns what a program prints and its exit status.
@@ -80,7 +82,7 @@ func TestSlurmShardsSurviveARequeue(t *testing.T) {
 	here, there := filepath.Join(t.TempDir(), "here"), filepath.Join(t.TempDir(), "there")
 	batch := []string{"carom", "batch", "../../examples/toy_cell.xml", "--walk", "ball", "--ess", "100000", "--shards", "2", "--format", "npz", "--seed", "1", "-o"}
 	out, _ := runProgram(t, append(batch, there, "--slurm", "--json")...)
-	var submitted submission
+	var submitted result.Submission
 	if err := json.Unmarshal([]byte(out), &submitted); err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+
+	"github.com/carom-mc/carom/internal/fileio/nullable"
 )
 
 // Info is what a run knows about itself besides its draws.
@@ -30,52 +32,39 @@ type Info struct {
 // is infinite or undefined.
 type storedInfo struct {
 	Info
-	Chains  int        `json:"chains"`
-	MinESS  *float64   `json:"min_ess"`
-	MaxRHat *float64   `json:"max_rhat"`
-	Lower   []*float64 `json:"lower,omitempty"`
-	Upper   []*float64 `json:"upper,omitempty"`
+	Chains  int              `json:"chains"`
+	MinESS  nullable.Float   `json:"min_ess"`
+	MaxRHat nullable.Float   `json:"max_rhat"`
+	Lower   []nullable.Float `json:"lower,omitempty"`
+	Upper   []nullable.Float `json:"upper,omitempty"`
 }
 
 func encodeInfo(info Info, chains int) (string, error) {
-	stored := storedInfo{Info: info, Chains: chains, MinESS: ifFinite(info.MinESS), MaxRHat: ifFinite(info.MaxRHat)}
+	stored := storedInfo{Info: info, Chains: chains, MinESS: nullable.Float(info.MinESS), MaxRHat: nullable.Float(info.MaxRHat)}
 	for j := range info.Lower {
-		stored.Lower = append(stored.Lower, ifFinite(info.Lower[j]))
-		stored.Upper = append(stored.Upper, ifFinite(info.Upper[j]))
+		stored.Lower = append(stored.Lower, nullable.Float(info.Lower[j]))
+		stored.Upper = append(stored.Upper, nullable.Float(info.Upper[j]))
 	}
 	text, err := json.Marshal(stored)
 	return string(text), err
 }
 
 func decodeInfo(text string, variables int) (info *Info, chains int, err error) {
-	var stored storedInfo
+	undefined := nullable.Float(math.NaN())
+	stored := storedInfo{MinESS: undefined, MaxRHat: undefined}
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
 		return nil, 0, fmt.Errorf("the description of the run is damaged: %w", err)
 	}
 	info = &stored.Info
-	info.MinESS, info.MaxRHat = valueOr(stored.MinESS, math.NaN()), valueOr(stored.MaxRHat, math.NaN())
+	info.MinESS, info.MaxRHat = float64(stored.MinESS), float64(stored.MaxRHat)
 	// A program that picks out some columns may keep the metadata of all.
 	if len(stored.Lower) == variables && len(stored.Upper) == variables {
 		for j := range variables {
-			info.Lower = append(info.Lower, valueOr(stored.Lower[j], math.Inf(-1)))
-			info.Upper = append(info.Upper, valueOr(stored.Upper[j], math.Inf(1)))
+			info.Lower = append(info.Lower, stored.Lower[j].Or(math.Inf(-1)))
+			info.Upper = append(info.Upper, stored.Upper[j].Or(math.Inf(1)))
 		}
 	}
 	return info, stored.Chains, nil
 }
 
-func ifFinite(x float64) *float64 {
-	if !isFinite(x) {
-		return nil
-	}
-	return &x
-}
-
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-func valueOr(x *float64, missing float64) float64 {
-	if x == nil {
-		return missing
-	}
-	return *x
-}

@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/carom-mc/carom"
@@ -28,4 +29,20 @@ func NoAnswer(format string, args ...any) error {
 // NotConverged formats an error that matches [carom.ErrNotConverged].
 func NotConverged(format string, args ...any) error {
 	return kinded{fmt.Errorf(format, args...), carom.ErrNotConverged}
+}
+
+// Status returns the exit status that stands for an error.
+func Status(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, carom.ErrInvalid):
+		return 2
+	case errors.Is(err, carom.ErrNoAnswer):
+		return 3
+	case errors.Is(err, carom.ErrNotConverged):
+		return 4
+	default:
+		return 1
+	}
 }

@@ -103,7 +103,7 @@ def _wait(line: list[str], printed: IO[bytes], listener: Listener) -> tuple[int,
     ) as process:
         try:
             for text in process.stderr or ():
-                if text.startswith('{"detail":'):
+                if text.startswith('{"kind":"progress",'):
                     report = json.loads(text)
                     listener(Progress(report["stage"], report["progress"] or 0, report["detail"]))
                 else:

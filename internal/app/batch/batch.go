@@ -9,11 +9,9 @@ package batch
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
@@ -146,15 +144,4 @@ func (b *Batch) tasksOf(c Condition, stage Stage) []Task {
 		tasks[i] = Task{c, Shard, i + 1}
 	}
 	return tasks
-}
-
-// Arguments returns the command line after "carom sample" that does a task.
-func (b *Batch) Arguments(t Task) []string {
-	work := map[Stage]string{
-		Sample: "--output=" + b.Path(b.Output(t.Condition)),
-		Plan:   "--shards=" + strconv.Itoa(b.Shards),
-		Shard:  "--shard=" + strconv.Itoa(t.Shard),
-	}[t.Stage]
-	args := append([]string{fmt.Sprint("--seed=", t.Seed)}, t.Flags...)
-	return append(args, "--checkpoint="+b.Checkpoint(t.Condition), work, "--", t.Model)
 }

@@ -3,26 +3,20 @@ package report
 import (
 	"fmt"
 	"slices"
+
+	"github.com/carom-mc/carom/internal/app/result"
 )
 
-type savedAnnealing struct {
-	Problem    string
-	Cut        *float64
-	Energy     float64
-	Converged  bool
-	Runs, Hits int
-	Updates    float64 `json:"spin_updates"`
-	Seed       uint64
-	Assignment []int8
-	RunValues  []float64 `json:"run_values"`
-	Trace      []struct{ Sweeps, Temperature, Best, Mean float64 }
-}
+type savedAnnealing struct{ *result.Annealing }
 
-func (a *savedAnnealing) describe(p *Page) {
-	quantity, found, best := "energy", "Least energy found", a.Energy
-	if a.Cut != nil {
+func (a savedAnnealing) describe(p *Page) {
+	quantity, found, best := "energy", "Least energy found", 0.0
+	if a.Energy != nil {
+		best = *a.Energy
+	} else if a.Cut != nil {
 		quantity, found, best = "cut", "Largest cut found", *a.Cut
 	}
+	p.Kind = "Annealing"
 	p.Verdict = Verdict{good, fmt.Sprintf("%s: %.12g", found, best),
 		fmt.Sprintf("%s of %s reached it. Annealing cannot prove that nothing better exists.", count(a.Hits), plural(a.Runs, "independent run"))}
 	if !a.Converged {
@@ -30,21 +24,21 @@ func (a *savedAnnealing) describe(p *Page) {
 		p.Verdict.Detail += " The search was stopped before it had finished."
 	}
 	p.facts = []fact{
-		{"Variables", count(len(a.Assignment)), a.Problem},
+		{"Variables", count(len(a.Assignment)), string(a.Problem)},
 		{"Runs", count(a.Runs), count(a.Hits) + " reached the best value"},
-		{"Spin updates", count(a.Updates / 1e6), "million, in all runs"},
+		{"Spin updates", count(float64(a.Updates) / 1e6), "million, in all runs"},
 	}
 	p.notes = []string{fmt.Sprintf("Seed %d.", a.Seed)}
 	p.addCharts("Cooling", "The winning run, from hot to cold.", a.cooling(quantity)...)
 	p.addCharts("Agreement of the runs", "Where many runs end at the best value, a better one is less likely to exist.", a.outcomes(quantity, best))
 }
 
-func (a *savedAnnealing) cooling(quantity string) []chart {
+func (a savedAnnealing) cooling(quantity string) []chart {
 	best, mean := series{Mark: steps, Name: "best so far", Tone: primary}, series{Mark: line, Name: "mean of the replicas", Tone: second}
 	byTemperature := series{Mark: line, Tone: second}
 	for _, stage := range a.Trace {
-		best.add(stage.Sweeps, stage.Best)
-		mean.add(stage.Sweeps, stage.Mean)
+		best.add(float64(stage.Sweeps), stage.Best)
+		mean.add(float64(stage.Sweeps), stage.Mean)
 		byTemperature.add(stage.Temperature, stage.Mean)
 	}
 	return []chart{
@@ -53,7 +47,7 @@ func (a *savedAnnealing) cooling(quantity string) []chart {
 	}
 }
 
-func (a *savedAnnealing) outcomes(quantity string, best float64) chart {
+func (a savedAnnealing) outcomes(quantity string, best float64) chart {
 	values := slices.Sorted(slices.Values(a.RunValues))
 	if a.Cut != nil {
 		slices.Reverse(values)

@@ -2,49 +2,17 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/carom-mc/carom/internal/app/result"
 )
 
-type savedMixing struct {
-	States, Variables int
-	Names, Notes      []string
-	Continuous        bool
-	Reversible        bool
-	Stationary        json.RawMessage
-	SpectralGap       figure `json:"spectral_gap"`
-	RelaxationTime    figure `json:"relaxation_time"`
-	Conductance       bracket
-	Eigenvalues       [][2]figure
-	Bottleneck        struct{ States []string }
+type savedMixing struct{ *result.Mixing }
 
-	Epsilon     float64
-	Start       string
-	Time        figure  `json:"t_mix"`
-	TimeBounds  bracket `json:"t_mix_bounds"`
-	Explanation string
-	Bounds      []struct {
-		bracket
-		Method string
-		Below  numbers `json:"lower_curve"`
-		Above  numbers `json:"upper_curve"`
-	}
-	Curves struct {
-		Times    numbers `json:"t"`
-		Distance numbers `json:"d"`
-		Profiles []struct {
-			Time        figure `json:"t"`
-			X, H, Bound numbers
-		} `json:"lovasz_simonovits"`
-	}
-}
-
-type bracket struct{ Lower, Upper figure }
-
-func (b bracket) String() string {
-	switch lower, upper := b.Lower.String(), b.Upper.String(); {
+func span(b result.Bracket) string {
+	switch lower, upper := figure(b.Lower), figure(b.Upper); {
 	case lower == upper:
 		return lower
 	case !isFinite(float64(b.Upper)):
@@ -56,20 +24,18 @@ func (b bracket) String() string {
 	}
 }
 
-func (m *savedMixing) describe(p *Page) {
-	p.Verdict, p.notes = m.verdict(), m.Notes
-	p.facts = []fact{{"Mixing time", m.TimeBounds.String(), fmt.Sprintf("to a distance of %v", m.Epsilon)}}
-	if m.States == 0 {
-		p.facts = append(p.facts, fact{"Variables", count(m.Variables), "too many states to write down"})
-	} else {
+func (m savedMixing) describe(p *Page) {
+	p.Kind, p.Verdict, p.notes = "Mixing of a chain", m.verdict(), m.Notes
+	p.facts = []fact{{"Mixing time", span(m.TimeBounds), fmt.Sprintf("to a distance of %v", m.Epsilon)}}
+	if m.States > 0 {
 		kind := "not reversible"
 		if m.Reversible {
 			kind = "reversible"
 		}
 		p.facts = append(p.facts,
 			fact{"States", count(m.States), kind},
-			fact{"Spectral gap", m.SpectralGap.String(), "relaxation time " + m.RelaxationTime.String()},
-			fact{"Conductance", m.Conductance.String(), "of the narrowest bottleneck"})
+			fact{"Spectral gap", figure(m.SpectralGap), "relaxation time " + figure(m.RelaxationTime)},
+			fact{"Conductance", span(m.Conductance), "of the narrowest bottleneck"})
 	}
 	p.addCharts("Distance from equilibrium", "Total variation distance from the stationary law, with each method's bound on it. Dashed lines bound it from above, and dotted ones from below.",
 		m.distances("On a linear scale", ""), m.distances("On a logarithmic scale", logarithmic))
@@ -78,7 +44,7 @@ func (m *savedMixing) describe(p *Page) {
 	p.addTable("States", "", m.states(law))
 }
 
-func (m *savedMixing) verdict() Verdict {
+func (m savedMixing) verdict() Verdict {
 	unit := "steps"
 	if m.Continuous {
 		unit = "units of time"
@@ -90,16 +56,16 @@ func (m *savedMixing) verdict() Verdict {
 	detail := fmt.Sprintf("By then the chain is within %v of its stationary law in total variation, from %s.", m.Epsilon, start)
 	switch {
 	case isFinite(float64(m.Time)):
-		return Verdict{good, fmt.Sprintf("Mixes in %v %s", m.Time, unit), detail}
+		return Verdict{good, fmt.Sprintf("Mixes in %v %s", figure(m.Time), unit), detail}
 	case isFinite(float64(m.TimeBounds.Upper)):
-		return Verdict{good, fmt.Sprintf("Mixes in %v %s", m.TimeBounds, unit), detail}
+		return Verdict{good, fmt.Sprintf("Mixes in %v %s", span(m.TimeBounds), unit), detail}
 	}
-	return Verdict{caution, "No mixing time", sentence(cmp.Or(m.Explanation, "no method gave an upper bound"))}
+	return Verdict{caution, "No mixing time", sentence(cmp.Or(m.Obstacle, "no method gave an upper bound"))}
 }
 
 var boundTones = []tone{second, third, good, caution, bad, pale, muted}
 
-func (m *savedMixing) distances(title string, s scale) chart {
+func (m savedMixing) distances(title string, s scale) chart {
 	c := chart{
 		Title: title, X: axis{Label: "time", Whole: !m.Continuous}, Y: axis{Label: "distance", Scale: s, Include: numbers{0, 1}},
 		Rules:  []rule{{At: m.Epsilon, Label: fmt.Sprintf("ε = %v", m.Epsilon)}, {true, float64(m.Time), "mixing time"}},
@@ -121,17 +87,17 @@ func (m *savedMixing) distances(title string, s scale) chart {
 }
 
 // inView caps distances at 1, and drops those so small that they would squeeze the rest on a logarithmic scale.
-func inView(distances numbers, s scale) (shown numbers) {
+func inView[T ~float64](distances []T, s scale) (shown numbers) {
 	for _, d := range distances {
 		if s == logarithmic && d < 1e-6 {
-			d = math.NaN()
+			d = T(math.NaN())
 		}
-		shown = append(shown, min(d, 1))
+		shown = append(shown, float64(min(d, 1)))
 	}
 	return shown
 }
 
-func (m *savedMixing) boundsByMethod() chart {
+func (m savedMixing) boundsByMethod() chart {
 	c := chart{Title: "Bounds on the mixing time", X: axis{Label: "time", Scale: logarithmic}, Rules: []rule{{true, float64(m.Time), "exact"}}}
 	lower, upper := series{Mark: dots, Name: "at least", Tone: primary}, series{Mark: dots, Name: "at most", Tone: second}
 	for _, b := range m.Bounds {
@@ -150,9 +116,9 @@ func (m *savedMixing) boundsByMethod() chart {
 	return c
 }
 
-func (m *savedMixing) spectrum() chart {
+func (m savedMixing) spectrum() chart {
 	points := series{Mark: dots, Tone: primary}
-	if slices.ContainsFunc(m.Eigenvalues, func(v [2]figure) bool { return v[1] != 0 }) {
+	if slices.ContainsFunc(m.Eigenvalues, func(v [2]result.Number) bool { return v[1] != 0 }) {
 		for _, v := range m.Eigenvalues {
 			points.add(float64(v[0]), float64(v[1]))
 		}
@@ -164,22 +130,28 @@ func (m *savedMixing) spectrum() chart {
 	return chart{Title: "Eigenvalues", X: axis{Label: "rank", Whole: true}, Y: axis{Label: "eigenvalue"}, Series: []series{points}}
 }
 
-func (m *savedMixing) profiles() chart {
+func (m savedMixing) profiles() chart {
 	c := chart{Title: "Lovász–Simonovits curves", Note: "bounds dashed", X: axis{Label: "stationary mass of a set"}, Y: axis{Label: "most excess probability"}}
 	for k, profile := range m.Curves.Profiles {
 		colour := boundTones[k%len(boundTones)]
 		c.Series = append(c.Series,
-			series{Mark: line, Name: "t = " + profile.Time.String(), Tone: colour, X: profile.X, Y: profile.H},
-			series{Mark: line, Tone: colour, Stroke: dashed, X: profile.X, Y: inView(profile.Bound, "")})
+			series{Mark: line, Name: "t = " + figure(profile.Time), Tone: colour, X: profile.Mass, Y: profile.Excess},
+			series{Mark: line, Tone: colour, Stroke: dashed, X: profile.Mass, Y: inView(profile.Envelope, "")})
 	}
 	return c
 }
 
 // law is nil for a chain with several closed classes, which has no single one,
 // and for one with more states than anybody would browse.
-func (m *savedMixing) law() (law numbers) {
+func (m savedMixing) law() (law numbers) {
 	const most = 100_000
-	if len(m.Names) > most || json.Unmarshal(m.Stationary, &law) != nil || len(law) != len(m.Names) {
+	masses, _ := m.Stationary.([]any)
+	for _, mass := range masses[:min(len(masses), most)] {
+		if p, ok := mass.(float64); ok {
+			law = append(law, p)
+		}
+	}
+	if len(law) != len(m.Names) {
 		return nil
 	}
 	return law
@@ -196,11 +168,13 @@ func lawChart(law numbers) chart {
 	return chart{Title: "Stationary law", X: axis{Label: "state, in order", Whole: true}, Y: axis{Label: "probability"}, Series: []series{bars}}
 }
 
-func (m *savedMixing) states(law numbers) *table {
+func (m savedMixing) states(law numbers) *table {
 	t := &table{Noun: "state", Columns: []column{{Title: "Stationary probability"}}, Tags: []tag{{Label: "behind the bottleneck", Tone: caution}}}
 	inside := make(map[string]bool)
-	for _, name := range m.Bottleneck.States {
-		inside[name] = true
+	if m.Bottleneck != nil {
+		for _, name := range m.Bottleneck.States {
+			inside[name] = true
+		}
 	}
 	for state, p := range law {
 		t.addRow(m.Names[state], toDigits(p, 6))

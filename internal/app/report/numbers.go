@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -31,23 +30,6 @@ func (n numbers) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return append(text, ']'), nil
-}
-
-func (n *numbers) UnmarshalJSON(text []byte) error {
-	var figures []figure
-	err := json.Unmarshal(text, &figures)
-	for _, f := range figures {
-		*n = append(*n, float64(f))
-	}
-	return err
-}
-
-// figure is a number of a saved result, where null stands for NaN.
-type figure float64
-
-func (f *figure) UnmarshalJSON(text []byte) error {
-	*f = figure(math.NaN())
-	return json.Unmarshal(text, (*float64)(f))
 }
 
 // toDigits rounds to significant digits. A page shows figures as it gets them.
@@ -86,7 +68,8 @@ func plural(n int, noun string) string {
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-func (f figure) String() string {
+// figure writes a number to four digits, or a large whole one in full.
+func figure[T ~float64](f T) string {
 	switch x := float64(f); {
 	case !isFinite(x):
 		return "–"

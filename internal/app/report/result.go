@@ -1,37 +1,12 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 
+	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fileio/input"
 )
-
-// savedResult is the --json output of a command, as far as its page needs it.
-type savedResult interface{ describe(p *Page) }
-
-// label is a name that is saved as a string or a number.
-type label string
-
-func (l *label) UnmarshalJSON(text []byte) error {
-	if json.Unmarshal(text, (*string)(l)) != nil {
-		*l = label(text)
-	}
-	return nil
-}
-
-// kinds tells the commands apart by a key that only one of them prints.
-var kinds = []struct {
-	key, name string
-	blank     func() savedResult
-}{
-	{"log_interval", "Volume", func() savedResult { return new(savedVolume) }},
-	{"t_mix", "Mixing of a chain", func() savedResult { return new(savedMixing) }},
-	{"standings", "Selection", func() savedResult { return new(savedSelection) }},
-	{"run_values", "Annealing", func() savedResult { return new(savedAnnealing) }},
-}
 
 // OfResult makes the page of what volume, mixing, anneal or select printed with --json.
 func OfResult(title string, r io.Reader) (*Page, error) {
@@ -39,20 +14,25 @@ func OfResult(title string, r io.Reader) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	var keys map[string]json.RawMessage
-	if err := json.Unmarshal(text, &keys); err != nil {
-		return nil, fmt.Errorf("not one JSON object, as --json prints: %w", err)
+	saved, err := result.Decode(text, new(result.Volume), new(result.Mixing), new(result.Coupling), new(result.Selection), new(result.Annealing))
+	if errors.Is(err, result.ErrOtherKind) {
+		return nil, errors.New("not the --json output of volume, mixing, anneal or select; for a sample, give the file of draws")
+	} else if err != nil {
+		return nil, err
 	}
-	for _, kind := range kinds {
-		if keys[kind.key] == nil {
-			continue
-		}
-		saved, page := kind.blank(), &Page{Kind: kind.name, Title: title}
-		if err := json.Unmarshal(text, saved); err != nil {
-			return nil, err
-		}
-		saved.describe(page)
-		return page, nil
+	page := &Page{Title: title}
+	switch saved := saved.(type) {
+	case *result.Volume:
+		savedVolume{saved}.describe(page)
+	case *result.Mixing:
+		savedMixing{saved}.describe(page)
+	case *result.Coupling:
+		savedMixing{&result.Mixing{MixingTime: saved.MixingTime}}.describe(page)
+		page.facts = append(page.facts, fact{"Variables", count(saved.Variables), "too many states to write down"})
+	case *result.Selection:
+		savedSelection{saved}.describe(page)
+	case *result.Annealing:
+		savedAnnealing{saved}.describe(page)
 	}
-	return nil, errors.New("not the --json output of volume, mixing, anneal or select; for a sample, give the file of draws")
+	return page, nil
 }

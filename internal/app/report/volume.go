@@ -5,44 +5,26 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/carom-mc/carom/internal/app/result"
 )
 
-type savedVolume struct {
-	LogVolume                      figure  `json:"log_volume"`
-	Error                          figure  `json:"standard_error"`
-	Interval                       numbers `json:"log_interval"`
-	Confidence, Steps              float64
-	Dimension                      int
-	Measure, Method, Model, Reason string
-	Converged                      bool
-	Seed                           uint64
-	Notes                          []string
-	Phases                         []struct {
-		Parameter figure
-		LogRatio  figure `json:"log_ratio"`
-		Error     figure `json:"standard_error"`
-		LogTotal  figure `json:"log_total"`
-	}
-	Facets []struct {
-		Constraint label
-		Share      figure
-		Error      figure `json:"standard_error"`
-	}
-}
+type savedVolume struct{ *result.Volume }
 
-func (v *savedVolume) describe(p *Page) {
+func (v savedVolume) describe(p *Page) {
 	measure := cmp.Or(v.Measure, "volume")
+	p.Kind = strings.ToUpper(measure[:1]) + measure[1:]
 	p.Verdict = Verdict{good, fmt.Sprintf("The %s is %s", measure, antilog(float64(v.LogVolume), v.digits())), "It is known exactly."}
-	if v.Error != 0 && len(v.Interval) == 2 {
+	if v.StandardError != 0 {
 		p.Verdict.Detail = fmt.Sprintf("With %.6g%% confidence it lies between %s and %s.",
-			100*v.Confidence, antilog(v.Interval[0], v.digits()), antilog(v.Interval[1], v.digits()))
+			100*v.Confidence, antilog(float64(v.LogInterval[0]), v.digits()), antilog(float64(v.LogInterval[1]), v.digits()))
 	}
 	if !v.Converged {
 		p.Verdict = Verdict{bad, "Not converged", strings.TrimSpace(sentence(v.Reason) + " Do not rely on this " + measure + ": run again, for longer.")}
 	}
 	p.facts = []fact{
-		{"Natural logarithm", typeset("%v", toScale(float64(v.LogVolume), float64(v.Error), 2)), "of the " + measure},
-		{"Standard error", fmt.Sprint(toDigits(float64(v.Error), 2)), "of the logarithm"},
+		{"Natural logarithm", typeset("%v", toScale(float64(v.LogVolume), float64(v.StandardError), 2)), "of the " + measure},
+		{"Standard error", fmt.Sprint(toDigits(float64(v.StandardError), 2)), "of the logarithm"},
 		{"Dimension", count(v.Dimension), "of the body's affine hull"},
 		{"Phases", count(len(v.Phases)), count(v.Steps) + " steps in all"},
 	}
@@ -57,11 +39,11 @@ func (v *savedVolume) describe(p *Page) {
 }
 
 // digits is the number of significant digits that the error leaves worth showing.
-func (v *savedVolume) digits() int {
-	if v.Error == 0 {
+func (v savedVolume) digits() int {
+	if v.StandardError == 0 {
 		return 6
 	}
-	return min(max(2-int(math.Ceil(math.Log10(float64(v.Error)))), 2), 6)
+	return min(max(2-int(math.Ceil(math.Log10(float64(v.StandardError)))), 2), 6)
 }
 
 // antilog writes e^x, which may be far beyond the range of a float64.
@@ -82,12 +64,12 @@ func antilog(x float64, digits int) string {
 
 var superscripts = strings.NewReplacer(strings.Split("-⁻0⁰1¹2²3³4⁴5⁵6⁶7⁷8⁸9⁹", "")...)
 
-func (v *savedVolume) annealing() []chart {
+func (v savedVolume) annealing() []chart {
 	total, ratios := series{Mark: line, Tone: primary}, series{Mark: line, Tone: second}
 	errors, schedule := series{Mark: dots, Tone: third}, series{Mark: dots, Tone: muted}
 	var variance float64
 	for i, phase := range v.Phases {
-		at, own := float64(i+1), float64(phase.Error)
+		at, own := float64(i+1), float64(phase.StandardError)
 		variance += own * own
 		total.add(at, float64(phase.LogTotal))
 		ratios.add(at, float64(phase.LogRatio))
@@ -104,21 +86,21 @@ func (v *savedVolume) annealing() []chart {
 	}
 }
 
-func (v *savedVolume) largestFacets() chart {
+func (v savedVolume) largestFacets() chart {
 	c, shares := chart{Title: "Share of the area", X: axis{Label: "share", Include: numbers{0}}}, series{Mark: dots, Tone: primary}
 	for i, facet := range v.Facets[:min(len(v.Facets), mostNamed)] {
-		c.Y.Names = append(c.Y.Names, string(facet.Constraint))
-		shares.addPoint(string(facet.Constraint), float64(facet.Share), float64(i))
-		shares.Margin = append(shares.Margin, 2*float64(facet.Error))
+		c.Y.Names = append(c.Y.Names, facet.Constraint)
+		shares.addPoint(facet.Constraint, float64(facet.Share), float64(i))
+		shares.Margin = append(shares.Margin, 2*float64(facet.StandardError))
 	}
 	c.Series = []series{shares}
 	return c
 }
 
-func (v *savedVolume) facets() *table {
+func (v savedVolume) facets() *table {
 	t := &table{Noun: "constraint", Columns: []column{{Title: "Share", Hint: "of the whole area, with its standard error", ErrorDigits: 2}}}
 	for _, facet := range v.Facets {
-		t.addRow(string(facet.Constraint), float64(facet.Share), float64(facet.Error))
+		t.addRow(facet.Constraint, float64(facet.Share), float64(facet.StandardError))
 	}
 	return t
 }

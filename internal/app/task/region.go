@@ -1,32 +1,85 @@
-package main
+package task
 
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/spf13/pflag"
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )
 
-// regionFlags are the flags of the commands whose MODEL may be any convex body.
-type regionFlags struct {
-	model      *modelFlags
+// Region is a [Model] that may be any convex body, and may carry a density.
+type Region struct {
+	Model
 	logDensity string
 }
 
-// addRegionFlags gives the command the flags that change a model, and --log-density.
-func (c *command) addRegionFlags() *regionFlags {
-	f := &regionFlags{model: c.addModelFlags()}
-	c.Flags().StringVar(&f.logDensity, "log-density", "", "weigh the region by exp(`EXPR`), such as '-(x - 3)^2/2'")
-	return f
+// Bind declares the model's flags, and --log-density.
+func (f *Region) Bind(flags *pflag.FlagSet) {
+	f.Model.Bind(flags)
+	flags.StringVar(&f.logDensity, "log-density", "", "weigh the region by exp(`EXPR`), such as '-(x - 3)^2/2'")
+}
+
+// load reads a model, or the points of a .ext file, and applies the flags.
+func (f *Region) load(ctx context.Context, path string) (*region, error) {
+	source, err := f.open(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.build(ctx, source)
+}
+
+// source is a model's file as it was read. Any number of regions can be built from it.
+type source struct {
+	path   string
+	system *polytope.System
+	// points are set if the body is their hull.
+	points [][]float64
+}
+
+func (f *Region) open(path string) (s source, err error) {
+	if s.path = path; input.Extension(path) != ".ext" {
+		s.system, err = f.read(path)
+	} else if s.points, err = readPoints(path); err == nil {
+		s.system = rounding.FreeSystem(len(s.points[0]))
+	}
+	return s, err
+}
+
+func (f *Region) build(ctx context.Context, s source) (*region, error) {
+	system, curved, err := f.edit(ctx, s.system)
+	if err != nil {
+		return nil, err
+	}
+	r := &region{Region: body.Region{System: system}}
+	if s.points != nil {
+		if r.Body, err = body.Hull(touchedFace(s.points, system)); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.path, err)
+		}
+	}
+	for _, constraint := range curved {
+		if err := r.restrict(constraint); err != nil {
+			return nil, fmt.Errorf("--where: %w", err)
+		}
+	}
+	if f.logDensity != "" {
+		density, err := r.parse("--log-density", f.logDensity)
+		if err != nil {
+			return nil, err
+		}
+		r.weigh(density)
+	}
+	return r, nil
 }
 
 // region is a model with its edits, its curved constraints and its density.
@@ -35,34 +88,6 @@ type region struct {
 	// gaussian is the density as the polytope engine takes it, if it is Gaussian
 	// or exponential.
 	gaussian *polytope.Density
-}
-
-// load reads a model, or the points of a .ext file, and applies the flags.
-func (f *regionFlags) load(ctx context.Context, path string) (*region, error) {
-	r := new(region)
-	var curved []expr.Constraint
-	var err error
-	if filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) == ".ext" {
-		curved, err = r.readHull(ctx, f.model, path)
-	} else {
-		r.System, curved, err = f.model.loadCurved(ctx, path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, constraint := range curved {
-		if err := r.restrict(constraint); err != nil {
-			return nil, fmt.Errorf("--where: %w", err)
-		}
-	}
-	if f.model.flags.Changed("log-density") {
-		density, err := r.parse("--log-density", f.logDensity)
-		if err != nil {
-			return nil, err
-		}
-		r.weigh(density)
-	}
-	return r, nil
 }
 
 func (r *region) weigh(logDensity *expr.Expr) {

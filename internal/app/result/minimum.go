@@ -1,17 +1,19 @@
-package main
+package result
 
 import (
 	"fmt"
 	"io"
-	"time"
 
-	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/optimize"
 )
 
-type minimizeSummary struct {
-	Value     number             `json:"value"`
-	Gap       number             `json:"gap"`
+// LinearProgram is the method for a linear objective on linear constraints.
+const LinearProgram optimize.Method = "linear program"
+
+// Minimum is the least value that was found of an objective.
+type Minimum struct {
+	Value     Number             `json:"value"`
+	Gap       Number             `json:"gap"`
 	Guarantee optimize.Guarantee `json:"guarantee"`
 	Converged bool               `json:"converged"`
 	Reason    string             `json:"reason,omitempty"`
@@ -31,11 +33,12 @@ type minimizeSummary struct {
 	shown []string
 }
 
-func (c *minimizeCommand) summarise(names []string, objective *expr.Expr, found optimize.Result, verdict error, took time.Duration) *minimizeSummary {
-	s := &minimizeSummary{
-		Value: number(found.Value), Gap: number(found.Gap), Guarantee: found.Guarantee, Converged: verdict == nil, Method: found.Method,
+// NewMinimum describes a search. Of many variables, the text shows those that the objective uses.
+func NewMinimum(names []string, used []int, found optimize.Result, verdict error) *Minimum {
+	s := &Minimum{
+		Value: Number(found.Value), Gap: Number(found.Gap), Guarantee: found.Guarantee, Converged: verdict == nil, Method: found.Method,
 		OracleCalls: found.BodyCalls + found.ObjectiveCalls, BodyCalls: found.BodyCalls, ObjectiveCalls: found.ObjectiveCalls,
-		Rounds: found.Rounds, Seed: c.seed, Seconds: took.Seconds(), Notes: found.Notes, Output: c.output,
+		Rounds: found.Rounds, Notes: found.Notes,
 		Point: make(map[string]float64, len(names)), shown: names,
 	}
 	if verdict != nil {
@@ -46,7 +49,6 @@ func (c *minimizeCommand) summarise(names []string, objective *expr.Expr, found 
 	}
 	if len(names) > shownVariables {
 		s.shown = nil
-		used := objective.Variables()
 		for _, i := range used[:min(len(used), shownVariables)] {
 			s.shown = append(s.shown, names[i])
 		}
@@ -54,17 +56,18 @@ func (c *minimizeCommand) summarise(names []string, objective *expr.Expr, found 
 	return s
 }
 
-func (s *minimizeSummary) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (s *Minimum) WriteText(w io.Writer) {
 	switch {
 	case !s.Converged:
-		fmt.Fprintf(w, "NOT CONVERGED: %s.\nBest so far: %.10g\n", printable(s.Reason), s.Value)
+		fmt.Fprintf(w, "NOT CONVERGED: %s.\nBest so far: %.10g\n", Printable(s.Reason), s.Value)
 	case s.Guarantee == optimize.None:
 		fmt.Fprintf(w, "Least value found: %.10g, in %.2f s.\n", s.Value, s.Seconds)
 	default:
 		fmt.Fprintf(w, "Minimum: %.10g, in %.2f s.\n", s.Value, s.Seconds)
 	}
 	facts := [][]string{{"guarantee", s.promise()}, {"method", s.method()}}
-	if s.Method != linearProgram {
+	if s.Method != LinearProgram {
 		facts = append(facts,
 			[]string{"oracle calls", fmt.Sprintf("%d about the objective and %d about curved constraints", s.ObjectiveCalls, s.BodyCalls)},
 			[]string{"seed", fmt.Sprint(s.Seed)})
@@ -85,10 +88,10 @@ func (s *minimizeSummary) writeText(w io.Writer) {
 	}
 }
 
-func (s *minimizeSummary) promise() string {
+func (s *Minimum) promise() string {
 	const aboutPoint = "; other points may be as good"
 	switch {
-	case s.Method == linearProgram:
+	case s.Method == LinearProgram:
 		return "the value is exact" + aboutPoint
 	case s.Guarantee == optimize.Certain:
 		return fmt.Sprintf("no value is more than %.2g lower, if the problem is convex, as it tested", s.Gap) + aboutPoint
@@ -99,7 +102,7 @@ func (s *minimizeSummary) promise() string {
 	}
 }
 
-func (s *minimizeSummary) method() string {
+func (s *Minimum) method() string {
 	switch s.Method {
 	case optimize.Cutting:
 		return fmt.Sprintf("%d cuts through the mean of samples", s.Rounds)

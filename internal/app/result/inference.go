@@ -1,4 +1,4 @@
-package main
+package result
 
 import (
 	"encoding/json"
@@ -10,12 +10,13 @@ import (
 	"github.com/carom-mc/carom/discrete"
 )
 
-type inferResult struct {
-	LogZ          number `json:"log_z"`
-	StandardError number `json:"standard_error"` // of LogZ
-	discreteRun
-	MinESS    *number             `json:"min_ess,omitempty"`
-	MaxRHat   *number             `json:"max_rhat,omitempty"`
+// Inference holds the marginals of a network.
+type Inference struct {
+	LogZ          Number `json:"log_z"`
+	StandardError Number `json:"standard_error"` // of LogZ
+	DiscreteRun
+	MinESS    *Number             `json:"min_ess,omitempty"`
+	MaxRHat   *Number             `json:"max_rhat,omitempty"`
 	Updates   int64               `json:"updates,omitempty"`
 	Marginals byVariable[float64] `json:"marginals"`
 	Errors    byVariable[float64] `json:"marginal_errors"`
@@ -25,16 +26,17 @@ type inferResult struct {
 	observed discrete.Evidence
 }
 
-func newInferResult(m *discrete.Model, observed discrete.Evidence, p discrete.Posterior) *inferResult {
-	r := &inferResult{
-		LogZ: number(p.LogZ), StandardError: number(p.StandardError), Updates: p.Updates, model: m, observed: observed,
+// NewInference describes a posterior law.
+func NewInference(m *discrete.Model, observed discrete.Evidence, p discrete.Posterior) *Inference {
+	r := &Inference{
+		LogZ: Number(p.LogZ), StandardError: Number(p.StandardError), Updates: p.Updates, model: m, observed: observed,
 		Marginals: byVariable[float64]{m, p.Marginals}, Errors: byVariable[float64]{m, p.Errors},
 	}
 	if m.Labels != nil {
 		r.Labels = byVariable[string]{m, m.Labels}
 	}
 	if p.Method != discrete.Exact {
-		r.MinESS, r.MaxRHat = new(number(p.MinESS)), new(number(p.MaxRHat))
+		r.MinESS, r.MaxRHat = new(Number(p.MinESS)), new(Number(p.MaxRHat))
 	}
 	return r
 }
@@ -61,7 +63,8 @@ func (b byVariable[T]) MarshalJSON() ([]byte, error) {
 	return append(object, '}'), nil
 }
 
-func (r *inferResult) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (r *Inference) WriteText(w io.Writer) {
 	fmt.Fprintf(w, "%d variables, %d observed. Method: %s.\n", len(r.model.Sizes), len(r.observed), r.Method)
 	switch {
 	case r.Method == discrete.Exact:
@@ -72,10 +75,10 @@ func (r *inferResult) writeText(w io.Writer) {
 	if r.Marginals.lists != nil {
 		r.writeMarginals(w)
 	}
-	r.discreteRun.writeText(w)
+	r.DiscreteRun.WriteText(w)
 }
 
-func (r *inferResult) writeMarginals(w io.Writer) {
+func (r *Inference) writeMarginals(w io.Writer) {
 	const maxVariables, maxValues = 100, 12
 	var rows [][]string
 	for v, law := range r.Marginals.lists[:min(len(r.Marginals.lists), maxVariables)] {
@@ -107,13 +110,4 @@ func formatProbability(p float64) string {
 		return fmt.Sprintf("%.1e", p)
 	}
 	return fmt.Sprintf("%.4f", p)
-}
-
-// exponential formats e^x to the given digits, even beyond the range of a float64.
-func exponential(x float64, digits int) string {
-	if math.Abs(x) < 700 {
-		return fmt.Sprintf("%.*g", digits, math.Exp(x))
-	}
-	power := math.Floor(x / math.Ln10)
-	return fmt.Sprintf("%.*ge%+.0f", digits, math.Exp(x-power*math.Ln10), power)
 }

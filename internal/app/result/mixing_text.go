@@ -1,4 +1,4 @@
-package main
+package result
 
 import (
 	"cmp"
@@ -29,7 +29,7 @@ func chainFigure[T ~float64](figure T) string {
 	}
 }
 
-func (b bracketResult) describe(value number) string {
+func (b Bracket) describe(value Number) string {
 	bounds := fmt.Sprintf("between %s and %s (proven bounds)", chainFigure(b.Lower), chainFigure(b.Upper))
 	switch {
 	case b.Exact:
@@ -53,7 +53,7 @@ func listStates(names []string) string {
 
 // writeSection writes a heading and a table of count rows, of which it shows the first few.
 func writeSection(w io.Writer, heading string, header []string, count int, row func(k int) []string) {
-	fmt.Fprintf(w, "\n%s\n", printable(heading))
+	fmt.Fprintf(w, "\n%s\n", Printable(heading))
 	rows := [][]string{header}
 	for k := range min(count, shownStates) {
 		rows = append(rows, row(k))
@@ -64,13 +64,14 @@ func writeSection(w io.Writer, heading string, header []string, count int, row f
 	}
 }
 
-func (r *mixingResult) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (r *Mixing) WriteText(w io.Writer) {
 	fmt.Fprintln(w, r.headline())
 	for _, note := range r.Notes {
-		fmt.Fprintf(w, "Note: %s.\n", printable(note))
+		fmt.Fprintf(w, "Note: %s.\n", Printable(note))
 	}
 	if r.Obstacle != "" {
-		fmt.Fprintf(w, "T%s.\n", printable(strings.TrimPrefix(r.Obstacle, "t")))
+		fmt.Fprintf(w, "T%s.\n", Printable(strings.TrimPrefix(r.Obstacle, "t")))
 	}
 	fmt.Fprintln(w)
 	writeColumns(w, r.figures())
@@ -79,7 +80,7 @@ func (r *mixingResult) writeText(w io.Writer) {
 	r.writeBounds(w)
 }
 
-func (r *mixingResult) headline() string {
+func (r *Mixing) headline() string {
 	traits := []string{"irreducible", "aperiodic", "not reversible"}
 	if r.Reversible {
 		traits[2] = "reversible"
@@ -96,12 +97,12 @@ func (r *mixingResult) headline() string {
 	return fmt.Sprintf("%d-state chain: %s.", r.States, strings.Join(traits, ", "))
 }
 
-func (r *mixingResult) figures() [][]string {
+func (r *Mixing) figures() [][]string {
 	rows := [][]string{
 		{r.timeLabel(), r.TimeBounds.describe(r.Time)},
 		{"spectral gap", r.SpectralGapBounds.describe(r.SpectralGap)},
 		{"absolute gap", r.AbsoluteGapBounds.describe(r.AbsoluteGap)},
-		{"relaxation time", bracketResult{1 / r.AbsoluteGapBounds.Upper, 1 / r.AbsoluteGapBounds.Lower, r.AbsoluteGapBounds.Exact}.describe(r.RelaxationTime)},
+		{"relaxation time", Bracket{1 / r.AbsoluteGapBounds.Upper, 1 / r.AbsoluteGapBounds.Lower, r.AbsoluteGapBounds.Exact}.describe(r.RelaxationTime)},
 	}
 	if cut := r.Bottleneck; cut != nil {
 		rows = append(rows, []string{"Cheeger constant", r.Conductance.describe(r.Conductance.Upper)}, []string{"bottleneck", listStates(cut.States)})
@@ -118,7 +119,7 @@ func (r *mixingResult) figures() [][]string {
 	return rows
 }
 
-func (r *mixingResult) writeClasses(w io.Writer) {
+func (r *Mixing) writeClasses(w io.Writer) {
 	if !r.Irreducible {
 		writeSection(w, "Communicating classes", []string{"class", "kind", "period", "states"}, len(r.Classes), func(k int) []string {
 			c, kind, period := r.Classes[k], "transient", "-"
@@ -140,7 +141,7 @@ func (r *mixingResult) writeClasses(w io.Writer) {
 	}
 }
 
-func (c classResult) writeLaw(w io.Writer, class int, alone bool) {
+func (c Class) writeLaw(w io.Writer, class int, alone bool) {
 	heading := "Stationary law"
 	if !alone {
 		heading += fmt.Sprint(" of class ", class)
@@ -161,7 +162,7 @@ func (c classResult) writeLaw(w io.Writer, class int, alone bool) {
 	})
 }
 
-func (r *mixingResult) writeHitting(w io.Writer) {
+func (r *Mixing) writeHitting(w io.Writer) {
 	if a := r.Absorption; a != nil {
 		header, chances := []string{"from", "mean time"}, a.Probability
 		if len(chances) == 1 || len(chances) > shownStates/2 {
@@ -185,21 +186,21 @@ func (r *mixingResult) writeHitting(w io.Writer) {
 	}
 }
 
-func residualRemark(residual number) string {
+func residualRemark(residual Number) string {
 	if residual == 0 {
 		return ""
 	}
 	return fmt.Sprintf(", to a relative residual of %.1e", residual)
 }
 
-func (r *mixingTimeResult) timeLabel() string {
+func (r *MixingTime) timeLabel() string {
 	if r.Start == "worst" {
 		return fmt.Sprintf("mixing time (to %g, worst start)", r.Epsilon)
 	}
 	return fmt.Sprintf("mixing time (to %g, from %s)", r.Epsilon, r.Start)
 }
 
-func (r *mixingTimeResult) writeBounds(w io.Writer) {
+func (r *MixingTime) writeBounds(w io.Writer) {
 	if len(r.Bounds) > 0 {
 		writeSection(w, "Bounds on the mixing time", []string{"method", "lower", "upper", "remark"}, len(r.Bounds), func(k int) []string {
 			return r.Bounds[k].row()
@@ -223,7 +224,7 @@ func (r *mixingTimeResult) writeBounds(w io.Writer) {
 	fmt.Fprintf(w, "\nSeed %d.\n", r.Seed)
 }
 
-func (b boundResult) row() []string {
+func (b Bound) row() []string {
 	row := []string{b.Method, "-", "-", b.Note}
 	if b.Lower > 0 {
 		row[1] = chainFigure(b.Lower)
@@ -237,7 +238,8 @@ func (b boundResult) row() []string {
 	return row
 }
 
-func (r *coupledResult) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (r *Coupling) WriteText(w io.Writer) {
 	fmt.Fprintf(w, "The model has %d variables, and too many states to write its chain down.\n", r.Variables)
 	if r.Converged {
 		fmt.Fprintln(w)

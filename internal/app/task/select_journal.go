@@ -1,4 +1,4 @@
-package main
+package task
 
 import (
 	"errors"
@@ -108,14 +108,14 @@ func (j *journal) setAside() error {
 
 // writeWorksheet writes the replications so far, and a row with a seed and no value
 // for each one to run next.
-func (s *selectCommand) writeWorksheet(earlier []selection.Replication, found selection.Result) error {
-	seeds := selection.NewSeeds(s.seed, s.problem.Systems, s.options.CommonSeeds)
-	return output.Write(s.output, func(w io.Writer) error {
-		rows := replications.NewWriter(w, s.problem.Names, s.seed)
+func (t *Select) writeWorksheet(earlier []selection.Replication, found selection.Result) error {
+	seeds := selection.NewSeeds(t.Seed, t.Problem.Systems, t.Options.CommonSeeds)
+	return output.Write(t.Output, func(w io.Writer) error {
+		rows := replications.NewWriter(w, t.Problem.Names, t.Seed)
 		err := rows.Write(earlier)
 		for i := 0; i < len(found.Systems) && err == nil; i++ {
 			var blanks []selection.Replication
-			for n := range s.missing(found, i) {
+			for n := range t.missing(found, i) {
 				blanks = append(blanks, selection.Replication{System: i, Number: n, Seed: seeds.Of(i, n), Value: math.NaN()})
 			}
 			err = rows.Write(blanks)
@@ -125,9 +125,9 @@ func (s *selectCommand) writeWorksheet(earlier []selection.Replication, found se
 }
 
 // missing yields the numbers of the replications that a system should make next.
-func (s *selectCommand) missing(found selection.Result, system int) iter.Seq[int] {
+func (t *Select) missing(found selection.Result, system int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		standing, recorded := found.Systems[system], s.problem.Recorded[system]
+		standing, recorded := found.Systems[system], t.Problem.Recorded[system]
 		for n := standing.Replications; n < standing.Wanted; n++ {
 			if (n >= len(recorded) || math.IsNaN(recorded[n])) && !yield(n) {
 				return

@@ -1,21 +1,18 @@
-package main
+package task
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
-	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
 )
 
-func (r *region) readHull(ctx context.Context, model *modelFlags, path string) (curved []expr.Constraint, err error) {
+// readPoints reads the points whose hull is a body.
+func readPoints(path string) ([][]float64, error) {
 	generators, err := format.ReadGenerators(path)
 	switch {
 	case err != nil:
@@ -25,13 +22,7 @@ func (r *region) readHull(ctx context.Context, model *modelFlags, path string) (
 	case len(generators.Points) == 0:
 		return nil, fault.NoAnswer("%s: the body is empty: the file lists no points", path)
 	}
-	if r.System, curved, err = model.edit(ctx, rounding.FreeSystem(len(generators.Points[0]))); err != nil {
-		return nil, err
-	}
-	if r.Body, err = body.Hull(touchedFace(generators.Points, r.System)); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return curved, nil
+	return generators.Points, nil
 }
 
 // touchedFace drops the points off a face, where a constraint leaves only that

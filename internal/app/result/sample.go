@@ -1,9 +1,8 @@
-package main
+package result
 
 import (
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/sample"
@@ -13,7 +12,8 @@ import (
 // shownVariables is the most variables that the text summary lists.
 const shownVariables = 25
 
-type sampleSummary struct {
+// Sample describes a run of draws.
+type Sample struct {
 	Converged bool   `json:"converged"`
 	Reason    string `json:"reason,omitempty"`
 	Model     string `json:"model,omitempty"`
@@ -25,8 +25,8 @@ type sampleSummary struct {
 	Chains    int    `json:"chains"`
 	// RunLength counts the draws that were judged, of which Draws are kept.
 	RunLength int      `json:"run_length"`
-	MinESS    number   `json:"min_ess"`
-	MaxRHat   number   `json:"max_rhat"`
+	MinESS    Number   `json:"min_ess"`
+	MaxRHat   Number   `json:"max_rhat"`
 	Worst     string   `json:"worst,omitempty"`
 	Walk      string   `json:"walk"`
 	Spacing   int      `json:"spacing"`
@@ -41,23 +41,23 @@ type sampleSummary struct {
 		Diagnose float64 `json:"diagnose"`
 		Write    float64 `json:"write"`
 	} `json:"seconds"`
-	walkRates
-	Statistics []variableSummary `json:"statistics"`
+	WalkRates
+	Statistics []Variable `json:"statistics"`
 }
 
-// walkRates are the shares that some walks report.
-type walkRates struct {
+// WalkRates are the shares that some walks report.
+type WalkRates struct {
 	Acceptance       float64 `json:"acceptance_rate,omitempty"`
 	LocalConductance float64 `json:"local_conductance,omitempty"`
 	KeptShare        float64 `json:"kept_share,omitempty"`
 }
 
-func ratesOf(t walk.Tally) walkRates {
+func ratesOf(t walk.Tally) WalkRates {
 	share := func(count, total int64) float64 { return float64(count) / float64(max(total, 1)) }
-	return walkRates{share(t.Accepted, t.Proposals), share(t.Inside, t.Proposals), share(t.Kept, t.Hits)}
+	return WalkRates{share(t.Accepted, t.Proposals), share(t.Inside, t.Proposals), share(t.Kept, t.Hits)}
 }
 
-func (r walkRates) facts() (facts [][]string) {
+func (r WalkRates) facts() (facts [][]string) {
 	add := func(name string, share float64, meaning string) {
 		if share > 0 {
 			facts = append(facts, []string{name, fmt.Sprintf("%.4g: the share of %s", share, meaning)})
@@ -69,54 +69,57 @@ func (r walkRates) facts() (facts [][]string) {
 	return facts
 }
 
-type variableSummary struct {
+// Variable holds the statistics of one variable's draws.
+type Variable struct {
 	Name    string `json:"name"`
-	Mean    number `json:"mean"`
-	MCSE    number `json:"mcse"`
-	SD      number `json:"sd"`
-	BulkESS number `json:"ess_bulk"`
-	TailESS number `json:"ess_tail"`
-	RHat    number `json:"rhat"`
+	Mean    Number `json:"mean"`
+	MCSE    Number `json:"mcse"`
+	SD      Number `json:"sd"`
+	BulkESS Number `json:"ess_bulk"`
+	TailESS Number `json:"ess_tail"`
+	RHat    Number `json:"rhat"`
 }
 
-func summarise(run *sample.Run, read time.Duration) *sampleSummary {
+// NewSample sums up a run.
+func NewSample(run *sample.Run) *Sample {
 	names := run.Names()
 	chains, length := run.Shape()
-	s := &sampleSummary{
+	s := &Sample{
 		Converged: run.Converged, Reason: run.Reason, Model: run.Model,
 		Variables: len(names), Varying: run.Varying(), Dimension: run.Dimension,
 		Draws: chains * length, Chains: run.Chains, RunLength: run.Chains * run.Length,
-		MinESS: number(run.MinESS), MaxRHat: number(run.MaxRHat),
+		MinESS: Number(run.MinESS), MaxRHat: Number(run.MaxRHat),
 		Walk: run.Walk, Spacing: run.Spacing, Kernel: string(simd.Active()), Seed: run.Seed, Notes: run.Notes,
-		Law: run.Law, walkRates: ratesOf(run.Tally()),
+		Law: run.Law, WalkRates: ratesOf(run.Tally()),
 	}
 	if run.Worst >= 0 {
 		s.Worst = names[run.Worst]
 	}
-	s.Seconds.Read, s.Seconds.Prepare = read.Seconds(), run.Times.Prepare.Seconds()
+	s.Seconds.Prepare = run.Times.Prepare.Seconds()
 	s.Seconds.Sample, s.Seconds.Diagnose = run.Times.Sample.Seconds(), run.Times.Diagnose.Seconds()
 	for i, v := range run.Stats {
-		s.Statistics = append(s.Statistics, variableSummary{
-			names[i], number(v.Mean), number(v.MCSE), number(v.SD), number(v.BulkESS), number(v.TailESS), number(v.RHat),
+		s.Statistics = append(s.Statistics, Variable{
+			names[i], Number(v.Mean), Number(v.MCSE), Number(v.SD), Number(v.BulkESS), Number(v.TailESS), Number(v.RHat),
 		})
 	}
 	return s
 }
 
-func (s *sampleSummary) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (s *Sample) WriteText(w io.Writer) {
 	t := s.Seconds
 	elapsed := t.Read + t.Prepare + t.Sample + t.Diagnose + t.Write
 	if s.Converged {
 		fmt.Fprintf(w, "Converged: %d draws in %.2f s.\n", s.Draws, elapsed)
 	} else {
-		fmt.Fprintf(w, "NOT CONVERGED: %s.\nDo not rely on these %d draws.\n", printable(s.Reason), s.Draws)
+		fmt.Fprintf(w, "NOT CONVERGED: %s.\nDo not rely on these %d draws.\n", Printable(s.Reason), s.Draws)
 	}
 	writeColumns(w, s.facts())
 	fmt.Fprintln(w)
 	s.writeStatistics(w)
 }
 
-func (s *sampleSummary) facts() [][]string {
+func (s *Sample) facts() [][]string {
 	facts := [][]string{{"body", fmt.Sprintf("%d dimensions; %d of the %d variables vary", s.Dimension, s.Varying, s.Variables)}}
 	if s.Law != "" {
 		facts = append(facts, []string{"law", s.Law})
@@ -129,7 +132,7 @@ func (s *sampleSummary) facts() [][]string {
 			[]string{"least ESS", fmt.Sprintf("%.0f of a run of %d: the slowest variable has this many independent draws' worth", s.MinESS, s.RunLength)},
 			[]string{"most R-hat", fmt.Sprintf("%.3f: it is near 1 when the %d chains agree", s.MaxRHat, s.Chains)},
 			[]string{"walk", fmt.Sprintf("%s; steps between draws: %d", s.Walk, s.Spacing)})
-		facts = append(facts, s.walkRates.facts()...)
+		facts = append(facts, s.WalkRates.facts()...)
 	}
 	output := s.Output
 	if output == "" {
@@ -138,7 +141,7 @@ func (s *sampleSummary) facts() [][]string {
 	return append(facts, []string{"seed", fmt.Sprint(s.Seed)}, []string{"output", output})
 }
 
-func (s *sampleSummary) writeStatistics(w io.Writer) {
+func (s *Sample) writeStatistics(w io.Writer) {
 	shown := s.Statistics
 	if len(shown) > shownVariables {
 		shown = shown[:shownVariables/3]

@@ -1,4 +1,4 @@
-package main
+package task
 
 import (
 	"context"
@@ -16,86 +16,80 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
-// modelFlags are the flags of every command that reads a MODEL.
-type modelFlags struct {
-	flags *pflag.FlagSet
-
+// Model says how a model's file is read and edited.
+type Model struct {
 	boundFiles, bounds, where, knockouts []string
-	clip, fraction                       float64
+	clip, fraction                       Optional
 	relax                                bool
 }
 
-// addModelFlags gives the command the flags that change a model.
-func (c *command) addModelFlags() *modelFlags {
-	m := &modelFlags{flags: c.Flags()}
-	m.flags.StringArrayVar(&m.boundFiles, "bounds", nil, "take bounds from a CSV `FILE`, such as a medium or measured fluxes")
-	m.flags.StringArrayVar(&m.bounds, "bound", nil, "replace a variable's bounds, as `ID=LO:HI`; an empty side stays as it is")
-	m.flags.StringArrayVar(&m.where, "where", nil, "add a `CONSTRAINT`, such as 'a - 2*b >= 0'")
-	m.flags.StringArrayVar(&m.knockouts, "knockout", nil, "switch off the reaction or gene with this `ID`")
-	m.flags.Float64Var(&m.clip, "clip", 0, "close infinite bounds at ±`B`")
-	m.flags.Float64Var(&m.fraction, "fraction", 0, "keep the objective within this `SHARE` of its optimum, such as 0.9")
-	m.flags.BoolVar(&m.relax, "relax", false, "take integer variables as continuous")
-	return m
+// Bind declares the flags. Batch folders store their names.
+func (m *Model) Bind(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&m.boundFiles, "bounds", nil, "take bounds from a CSV `FILE`, such as a medium or measured fluxes")
+	flags.StringArrayVar(&m.bounds, "bound", nil, "replace a variable's bounds, as `ID=LO:HI`; an empty side stays as it is")
+	flags.StringArrayVar(&m.where, "where", nil, "add a `CONSTRAINT`, such as 'a - 2*b >= 0'")
+	flags.StringArrayVar(&m.knockouts, "knockout", nil, "switch off the reaction or gene with this `ID`")
+	flags.Var(&m.clip, "clip", "close infinite bounds at ±`B`")
+	flags.Var(&m.fraction, "fraction", "keep the objective within this `SHARE` of its optimum, such as 0.9")
+	flags.BoolVar(&m.relax, "relax", false, "take integer variables as continuous")
 }
 
-// load reads a model and applies the edits, which its notes then list.
-func (m *modelFlags) load(ctx context.Context, path string) (*polytope.System, error) {
-	system, curved, err := m.loadCurved(ctx, path)
+func (m *Model) read(path string) (*polytope.System, error) {
+	if m.relax {
+		return format.ReadRelaxation(path)
+	}
+	return format.ReadModel(path)
+}
+
+// load reads a linear model and applies the edits, which its notes then list.
+func (m *Model) load(ctx context.Context, path string) (*polytope.System, error) {
+	system, err := m.read(path)
+	if err != nil {
+		return nil, err
+	}
+	system, curved, err := m.edit(ctx, system)
 	if len(curved) > 0 {
 		return nil, fault.Invalid("--where %q is not linear, and this command takes only linear constraints", curved[0])
 	}
 	return system, err
 }
 
-// loadCurved is load for the commands that take non-linear constraints too.
-func (m *modelFlags) loadCurved(ctx context.Context, path string) (*polytope.System, []expr.Constraint, error) {
-	read := format.ReadModel
-	if m.relax {
-		read = format.ReadRelaxation
-	}
-	system, err := read(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	return m.edit(ctx, system)
-}
-
 // edit applies the flags in a fixed order, whatever that of the command line:
 // the particular overrides the general, and the optimum is the edited model's.
 // Constraints that are not linear come back beside the system.
-func (m *modelFlags) edit(ctx context.Context, system *polytope.System) (*polytope.System, []expr.Constraint, error) {
+func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.System, []expr.Constraint, error) {
 	linear, curved, err := m.parseWhere(system)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--where: %w", err)
 	}
-	if len(curved) > 0 && m.flags.Changed("fraction") {
+	if len(curved) > 0 && m.fraction.Given {
 		return nil, nil, fault.Invalid("--fraction needs a linear model, and --where %q is not linear; limit the objective with --where instead", curved[0])
 	}
-	// apply makes one edit if its flag was given and all before it went well.
-	apply := func(flag string, edit func(*polytope.System) (*polytope.System, error)) {
-		if err == nil && m.flags.Changed(flag) {
+	// apply makes one edit if it was asked for and all before it went well.
+	apply := func(flag string, given bool, edit func(*polytope.System) (*polytope.System, error)) {
+		if err == nil && given {
 			if system, err = edit(system); err != nil {
 				err = fmt.Errorf("--%s: %w", flag, err)
 			}
 		}
 	}
 	for _, path := range m.boundFiles {
-		apply("bounds", func(s *polytope.System) (*polytope.System, error) { return withBoundsFile(s, path) })
+		apply("bounds", true, func(s *polytope.System) (*polytope.System, error) { return withBoundsFile(s, path) })
 	}
-	apply("bound", m.withBounds)
+	apply("bound", m.bounds != nil, m.withBounds)
 	for _, row := range linear {
-		apply("where", func(s *polytope.System) (*polytope.System, error) { return s.WithRow(row) })
+		apply("where", true, func(s *polytope.System) (*polytope.System, error) { return s.WithRow(row) })
 	}
-	apply("knockout", m.withKnockouts)
-	apply("clip", func(s *polytope.System) (*polytope.System, error) { return s.WithClip(m.clip) })
-	apply("fraction", func(s *polytope.System) (*polytope.System, error) { return s.WithFraction(ctx, m.fraction) })
+	apply("knockout", m.knockouts != nil, m.withKnockouts)
+	apply("clip", m.clip.Given, func(s *polytope.System) (*polytope.System, error) { return s.WithClip(m.clip.Value) })
+	apply("fraction", m.fraction.Given, func(s *polytope.System) (*polytope.System, error) { return s.WithFraction(ctx, m.fraction.Value) })
 	if err != nil {
 		return nil, nil, err
 	}
 	return system, curved, nil
 }
 
-func (m *modelFlags) parseWhere(system *polytope.System) (linear []polytope.Row, curved []expr.Constraint, err error) {
+func (m *Model) parseWhere(system *polytope.System) (linear []polytope.Row, curved []expr.Constraint, err error) {
 	names := make([]string, len(system.Variables))
 	for j, v := range system.Variables {
 		names[j] = v.Name
@@ -132,7 +126,7 @@ func withBoundsFile(system *polytope.System, path string) (*polytope.System, err
 	return system, nil
 }
 
-func (m *modelFlags) withBounds(system *polytope.System) (*polytope.System, error) {
+func (m *Model) withBounds(system *polytope.System) (*polytope.System, error) {
 	bounds := make([]polytope.Bound, len(m.bounds))
 	for k, text := range m.bounds {
 		var ok bool
@@ -167,7 +161,7 @@ func parseLimit(text string) (float64, bool) {
 }
 
 // withKnockouts also takes lists such as a,b, unless that is a reaction's name.
-func (m *modelFlags) withKnockouts(system *polytope.System) (*polytope.System, error) {
+func (m *Model) withKnockouts(system *polytope.System) (*polytope.System, error) {
 	var ids []string
 	for _, text := range m.knockouts {
 		if slices.ContainsFunc(system.Variables, func(v polytope.Variable) bool { return v.Name == text }) {

@@ -1,4 +1,4 @@
-package main
+package result
 
 import (
 	"cmp"
@@ -21,9 +21,9 @@ const (
 	mostSystemRows = 10
 )
 
-// selectResult is the outcome of "carom select".
-type selectResult struct {
-	Best         *systemName         `json:"best"` // nil until one system is left
+// Selection is the outcome of "carom select".
+type Selection struct {
+	Best         *SystemName         `json:"best"` // nil until one system is left
 	Replications int                 `json:"replications"`
 	Converged    bool                `json:"converged"`
 	Procedure    selection.Procedure `json:"procedure"`
@@ -36,54 +36,67 @@ type selectResult struct {
 	Seed         uint64              `json:"seed"`
 	Rounds       int                 `json:"rounds"`
 	Systems      int                 `json:"systems"`
-	Survivors    []systemName        `json:"survivors"`
+	Survivors    []SystemName        `json:"survivors"`
 	// Standings lists the survivors, and then the others from the last one out.
-	Standings        []systemStanding `json:"standings"`
-	SurvivorsByRound []survivorCount  `json:"survivors_by_round"`
-	Next             []nextRun        `json:"next,omitempty"`
-	File             string           `json:"file,omitempty"`
+	Standings        []Standing      `json:"standings"`
+	SurvivorsByRound []SurvivorCount `json:"survivors_by_round"`
+	Next             []NextRun       `json:"next,omitempty"`
+	File             string          `json:"file,omitempty"`
 }
 
-// systemName shows in JSON as a number if it is a whole one.
-type systemName string
+// SystemName shows in JSON as a number if it is a whole one.
+type SystemName string
 
-func (n systemName) MarshalJSON() ([]byte, error) {
+// MarshalJSON implements [json.Marshaler].
+func (n SystemName) MarshalJSON() ([]byte, error) {
 	if whole, err := strconv.ParseInt(string(n), 10, 32); err == nil && strconv.FormatInt(whole, 10) == string(n) {
 		return []byte(n), nil
 	}
 	return json.Marshal(string(n))
 }
 
-type systemStanding struct {
-	System        systemName `json:"system"`
-	Mean          number     `json:"mean"`
-	StandardError number     `json:"standard_error"`
+// UnmarshalJSON takes a string or a number.
+func (n *SystemName) UnmarshalJSON(text []byte) error {
+	if json.Unmarshal(text, (*string)(n)) != nil {
+		*n = SystemName(text)
+	}
+	return nil
+}
+
+// Standing is one system's mean and fate.
+type Standing struct {
+	System        SystemName `json:"system"`
+	Mean          Number     `json:"mean"`
+	StandardError Number     `json:"standard_error"`
 	Replications  int        `json:"replications"`
 	OutInRound    int        `json:"out_in_round,omitempty"`
 }
 
-type survivorCount struct {
+// SurvivorCount is the number of systems left after a round.
+type SurvivorCount struct {
 	Round     int `json:"round"`
 	Survivors int `json:"survivors"`
 }
 
-type nextRun struct {
-	System       systemName `json:"system"`
+// NextRun is the work that one system still needs.
+type NextRun struct {
+	System       SystemName `json:"system"`
 	Replications int        `json:"replications"`
 	// From is the number of the first, counted from 1. It may fill a gap.
 	From int `json:"from"`
 }
 
-func (s *selectCommand) summarize(found selection.Result) *selectResult {
-	r := &selectResult{
+// NewSelection describes where a selection stands.
+func NewSelection(problem selection.Problem, options selection.Options, found selection.Result) *Selection {
+	r := &Selection{
 		Replications: found.Replications, Converged: found.Best >= 0, Rounds: found.Rounds,
 		Procedure: found.Procedure, Guarantee: found.Guarantee, Assumes: found.Assumes,
-		Delta: s.problem.Delta, Alpha: found.Alpha, Minimize: s.problem.Minimize,
-		CommonSeeds: s.options.CommonSeeds, Seed: s.seed, Systems: len(found.Systems),
+		Delta: problem.Delta, Alpha: found.Alpha, Minimize: problem.Minimize,
+		CommonSeeds: options.CommonSeeds, Seed: options.Seed, Systems: len(found.Systems),
 	}
 	for i, system := range found.Systems {
-		name := systemName(s.problem.Names[i])
-		r.Standings = append(r.Standings, systemStanding{name, number(system.Mean), number(system.StandardError), system.Replications, system.Out})
+		name := SystemName(problem.Names[i])
+		r.Standings = append(r.Standings, Standing{name, Number(system.Mean), Number(system.StandardError), system.Replications, system.Out})
 		if system.Out == 0 {
 			r.Survivors = append(r.Survivors, name)
 		}
@@ -97,7 +110,7 @@ func (s *selectCommand) summarize(found selection.Result) *selectResult {
 	return r
 }
 
-func (r *selectResult) compare(a, b systemStanding) int {
+func (r *Selection) compare(a, b Standing) int {
 	byMean := cmp.Compare(b.Mean, a.Mean)
 	if r.Minimize {
 		byMean = -byMean
@@ -107,15 +120,15 @@ func (r *selectResult) compare(a, b systemStanding) int {
 
 // survivorCurve counts the survivors after rounds in which some went out. It keeps
 // the first and the last, and evenly spaced ones between.
-func survivorCurve(sorted []systemStanding, rounds int) []survivorCount {
-	steps := []survivorCount{{0, len(sorted)}}
+func survivorCurve(sorted []Standing, rounds int) []SurvivorCount {
+	steps := []SurvivorCount{{0, len(sorted)}}
 	for left := len(sorted) - 1; sorted[left].OutInRound > 0; left-- {
 		if round := sorted[left].OutInRound; sorted[left-1].OutInRound != round {
-			steps = append(steps, survivorCount{round, left})
+			steps = append(steps, SurvivorCount{round, left})
 		}
 	}
 	if last := steps[len(steps)-1]; last.Round < rounds {
-		steps = append(steps, survivorCount{rounds, last.Survivors})
+		steps = append(steps, SurvivorCount{rounds, last.Survivors})
 	}
 	if len(steps) <= mostSurvivorCounts {
 		return steps
@@ -126,18 +139,10 @@ func survivorCurve(sorted []systemStanding, rounds int) []survivorCount {
 	return steps[:mostSurvivorCounts]
 }
 
-func (s *selectCommand) nextRuns(found selection.Result) (runs []nextRun) {
-	for i, name := range s.problem.Names {
-		if numbers := slices.Collect(s.missing(found, i)); len(numbers) > 0 {
-			runs = append(runs, nextRun{systemName(name), len(numbers), numbers[0] + 1})
-		}
-	}
-	return runs
-}
-
-func (r *selectResult) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (r *Selection) WriteText(w io.Writer) {
 	if r.Converged {
-		fmt.Fprintf(w, "The best of %d systems is %s, after %d replications.\n", r.Systems, printable(string(*r.Best)), r.Replications)
+		fmt.Fprintf(w, "The best of %d systems is %s, after %d replications.\n", r.Systems, Printable(string(*r.Best)), r.Replications)
 		fmt.Fprintf(w, "If one system leads the rest by %v or more, it is chosen with probability at least %.6g.\n", r.Delta, 1-r.Alpha)
 	} else {
 		fmt.Fprintf(w, "No choice yet: %d of %d systems are still in the running, after %d replications.\n", len(r.Survivors), r.Systems, r.Replications)
@@ -146,25 +151,25 @@ func (r *selectResult) writeText(w io.Writer) {
 	r.writeStandings(w)
 	r.writeNext(w)
 	if r.File != "" {
-		fmt.Fprintf(w, "\nReplications: %s", printable(r.File))
+		fmt.Fprintf(w, "\nReplications: %s", Printable(r.File))
 	}
 	fmt.Fprintf(w, "\nSeed: %d\n", r.Seed)
 }
 
-func (r *selectResult) writeStandings(w io.Writer) {
+func (r *Selection) writeStandings(w io.Writer) {
 	rows := [][]string{{"system", "mean", "standard error", "replications", "status"}}
 	for _, s := range r.Standings[:min(len(r.Standings), mostSystemRows)] {
 		status := fmt.Sprintf("out in round %d", s.OutInRound)
 		if s.OutInRound == 0 {
 			status = map[bool]string{true: "best", false: "in the running"}[r.Converged]
 		}
-		rows = append(rows, []string{string(s.System), s.Mean.orDash("%.6g"), s.StandardError.orDash("%.2g"), strconv.Itoa(s.Replications), status})
+		rows = append(rows, []string{string(s.System), orDash(s.Mean, "%.6g"), orDash(s.StandardError, "%.2g"), strconv.Itoa(s.Replications), status})
 	}
 	writeColumns(w, rows)
 	writeMoreSystems(w, r.Systems)
 }
 
-func (r *selectResult) writeNext(w io.Writer) {
+func (r *Selection) writeNext(w io.Writer) {
 	if len(r.Next) == 0 {
 		return
 	}
@@ -186,7 +191,7 @@ func writeMoreSystems(w io.Writer, systems int) {
 	}
 }
 
-func (n number) orDash(format string) string {
+func orDash(n Number, format string) string {
 	if math.IsNaN(float64(n)) {
 		return "-"
 	}

@@ -1,15 +1,12 @@
-package main
+package result
 
 import (
-	"context"
 	"fmt"
 	"io"
-
-	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/sample"
 )
 
-type planSummary struct {
+// Plan describes a run in shards, once it is planned or one shard is done.
+type Plan struct {
 	Checkpoint string `json:"checkpoint"`
 	// Shard is the one that was run, or zero if the plan was made.
 	Shard   int    `json:"shard,omitempty"`
@@ -21,20 +18,8 @@ type planSummary struct {
 	Seed    uint64 `json:"seed"`
 }
 
-// sampleInShards makes a plan, or runs one of its shards.
-func (c *sampleCommand) sampleInShards(ctx context.Context, target sample.Target) (result, error) {
-	work, number := sample.NewPlan, c.shards
-	if c.shard > 0 {
-		work, number = sample.Shard, c.shard
-	}
-	plan, err := work(ctx, target, number, c.opts)
-	if err != nil {
-		return nil, err
-	}
-	return &planSummary{c.checkpoint, c.shard, plan.Shards, plan.Chains, plan.Spacing, plan.Length, string(simd.Active()), c.seed}, nil
-}
-
-func (s *planSummary) writeText(w io.Writer) {
+// WriteText implements [Result].
+func (s *Plan) WriteText(w io.Writer) {
 	next := fmt.Sprintf("run this command with --shard 1 to --shard %d in place of --shards", s.Shards)
 	if s.Shard == 0 {
 		fmt.Fprintf(w, "Planned %d shards.\n", s.Shards)

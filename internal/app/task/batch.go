@@ -1,0 +1,119 @@
+package task
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/carom-mc/carom/internal/app/batch"
+	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/internal/app/slurm"
+	"github.com/carom-mc/carom/internal/fault"
+)
+
+// Batch samples many models or conditions, here or on a Slurm cluster.
+type Batch struct {
+	Common
+	Folder, Table, Format string
+	// Shared holds the flags that apply to every condition, each as --name=value.
+	Shared              []string
+	Shards              int
+	Slurm, Wait, DryRun bool
+	Sbatch              []string
+}
+
+// BatchFormats lists the formats of a batch's draws.
+var BatchFormats = []string{"csv", "csv.gz", "npz", "parquet"}
+
+// Run does the batch on the given models.
+func (t *Batch) Run(ctx context.Context, models []string) (result.Result, error) {
+	if err := t.checkFlags(models); err != nil {
+		return nil, err
+	}
+	t.ChooseSeed(t.Folder)
+	b, err := t.define(models)
+	if err == nil {
+		err = b.Start(t.Folder, t.Seed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if t.Slurm || t.DryRun {
+		return t.submit(ctx, b)
+	}
+	for _, stage := range b.Stages() {
+		if err := t.runTasks(ctx, b, b.Tasks(stage)); err != nil {
+			return nil, err
+		}
+	}
+	return t.mergeBatch(ctx, b, t.Folder)
+}
+
+func (t *Batch) checkFlags(models []string) error {
+	t.Format = strings.ToLower(strings.TrimPrefix(t.Format, "."))
+	switch {
+	case len(models) == 0 && t.Table == "":
+		return fault.Invalid("name one or more models, or a --table with a model column")
+	case !slices.Contains(BatchFormats, t.Format):
+		return fault.Invalid("--format must be one of %s", strings.Join(BatchFormats, ", "))
+	case !t.Slurm && !t.DryRun && (t.Wait || len(t.Sbatch) > 0):
+		return fault.Invalid("--wait and --sbatch need --slurm")
+	}
+	return nil
+}
+
+// define lists the conditions, and refuses mistyped flags before any job waits on them.
+func (t *Batch) define(models []string) (b *batch.Batch, err error) {
+	var rows []batch.Row
+	if t.Table != "" {
+		if rows, err = batch.ReadTable(t.Table); err != nil {
+			return nil, err
+		}
+	}
+	for _, row := range rows {
+		if _, err := parseCondition(batch.Condition{Flags: row.Flags}); err != nil {
+			return nil, fault.Invalid("%s: line %d: %w", t.Table, row.Line, err)
+		}
+	}
+	b = &batch.Batch{Shards: t.Shards, Format: t.Format}
+	if b.Conditions, err = batch.Combine(models, rows, t.Shared, t.Seed); err != nil {
+		return nil, err
+	}
+	if b.Shards > batch.MaxTasks/len(b.Conditions) {
+		return nil, fault.Invalid("a batch can have at most %d shards in all", batch.MaxTasks)
+	}
+	return b, nil
+}
+
+func (t *Batch) submit(ctx context.Context, b *batch.Batch) (result.Result, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	chain := slurm.Chain{Folder: b.Path("slurm"), Options: t.Sbatch}
+	for _, stage := range b.Stages() {
+		chain.Jobs = append(chain.Jobs, slurm.Job{
+			Name: string(stage), Command: []string{program, "task", b.Path(), string(stage)}, Parts: len(b.Tasks(stage)),
+		})
+	}
+	chain.Jobs = append(chain.Jobs, slurm.Job{Name: "merge", Command: []string{program, "merge", b.Path()}})
+	if err := chain.Write(); err != nil {
+		return nil, err
+	}
+	s := &result.Submission{Folder: t.Folder, Conditions: len(b.Conditions), Seed: t.Seed}
+	for _, job := range chain.Jobs {
+		s.Scripts = append(s.Scripts, filepath.Join(t.Folder, "slurm", job.Script()))
+	}
+	if t.DryRun {
+		return s, nil
+	}
+	if s.Jobs, err = chain.Submit(ctx, t.Wait); err != nil {
+		return nil, err
+	}
+	if t.Wait && ctx.Err() == nil {
+		return summariseBatch(b, t.Folder)
+	}
+	return s, nil
+}

@@ -1,0 +1,90 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/carom-mc/carom/discrete"
+	"github.com/carom-mc/carom/format/draws"
+	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/internal/fault"
+)
+
+// Discrete holds what [Infer] and [Count] share.
+type Discrete struct {
+	Common
+	Options discrete.Options
+	// Inline says that the result itself can carry draws, as JSON can.
+	Inline bool
+}
+
+// options checks the settings and completes the library's options from them.
+func (t *Discrete) options() (discrete.Options, error) {
+	opts := t.Options
+	opts.Seed, opts.Threads, opts.Progress = t.Seed, t.Threads, t.Progress
+	if t.TimeLimited {
+		opts.Effort = cmp.Or(opts.Effort, math.Inf(1))
+	}
+	if t.Output == "" {
+		if opts.Draws > 0 && !t.Inline {
+			return opts, fault.Invalid("the draws need a place to go: add -o FILE or --json")
+		}
+		return opts, nil
+	}
+	opts.Draws = cmp.Or(opts.Draws, 1000)
+	return opts, draws.Check(t.Output)
+}
+
+// finish stores the draws and describes the run, whose verdict is the error
+// that came with it. It returns the verdict unless writing fails.
+func (t *Discrete) finish(ctx context.Context, source string, method discrete.Method, drawn stateTable, verdict error) (result.DiscreteRun, error) {
+	run := result.DiscreteRun{Method: method, Converged: verdict == nil, Seed: t.Seed, Draws: len(drawn.states)}
+	if verdict != nil {
+		run.Reason = verdict.Error()
+		if ctx.Err() == nil {
+			verdict = fmt.Errorf("%w\nAllow more work with --time-limit or --effort", verdict)
+		}
+	}
+	if t.Output == "" || len(drawn.states) == 0 {
+		run.States = drawn.states
+		return run, verdict
+	}
+	info := draws.Info{Converged: run.Converged, Reason: run.Reason, Walk: string(method), Model: source}
+	if err := t.writeStates(ctx, drawn, info); err != nil {
+		return run, err
+	}
+	run.Output = t.Output
+	return run, verdict
+}
+
+// stateTable presents discrete states as draws.
+type stateTable struct {
+	states [][]int
+	name   func(v int) string
+}
+
+func (t stateTable) Shape() (chains, length int) { return 1, len(t.states) }
+
+func (t stateTable) Names() []string {
+	names := make([]string, len(t.states[0]))
+	for v := range names {
+		names[v] = t.name(v)
+	}
+	return names
+}
+
+func (t stateTable) Rows(first int, dst []float64) error {
+	width := len(t.states[0])
+	for i := range dst {
+		dst[i] = float64(t.states[first+i/width][i%width])
+	}
+	return nil
+}
+
+func (c *Common) writeStates(ctx context.Context, table stateTable, info draws.Info) error {
+	info.Seed, info.MinESS, info.MaxRHat = c.Seed, math.NaN(), math.NaN()
+	// What was gathered is kept even when the time is up.
+	return draws.Write(context.WithoutCancel(ctx), c.Output, table, info, c.Threads)
+}

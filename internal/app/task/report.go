@@ -1,0 +1,103 @@
+package task
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/carom-mc/carom/format"
+	"github.com/carom-mc/carom/format/draws"
+	"github.com/carom-mc/carom/internal/app/report"
+	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/output"
+)
+
+// Report makes a page of a stored run or result.
+type Report struct {
+	Common
+	// Model is the file that was sampled, or empty.
+	Model string
+	// Artificial is the size from which a bound means no limit.
+	Artificial float64
+}
+
+// Run makes the page of the file that inputs names.
+func (t *Report) Run(ctx context.Context, inputs []string) (result.Result, error) {
+	path := inputs[0]
+	if t.Output == "" {
+		t.Output = withoutExtension(path) + ".report.html"
+	}
+	if !(t.Artificial >= 0) {
+		return nil, fault.Invalid("--artificial-bound must be positive")
+	}
+	if _, err := os.Stat(path); err == nil {
+		if err := checkPage(t.Output); err != nil {
+			return nil, err
+		}
+	}
+	build := t.ofRun
+	if input.Extension(path) == ".json" {
+		build = t.ofResult
+	}
+	page, summary, err := build(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := output.Write(t.Output, page.Write); err != nil {
+		return nil, err
+	}
+	return &result.Report{Page: t.Output, Verdict: page.Verdict.Headline, Detail: page.Verdict.Detail, ReportedRun: summary}, nil
+}
+
+func (t *Report) ofResult(_ context.Context, path string) (*report.Page, *result.ReportedRun, error) {
+	if t.Model != "" || t.Artificial != 0 {
+		return nil, nil, fault.Invalid("--model and --artificial-bound apply to draws, and %s holds none", path)
+	}
+	page, err := input.Read(path, func(r io.Reader) (*report.Page, error) { return report.OfResult(titleOf(path), r) })
+	return page, nil, err
+}
+
+func (t *Report) ofRun(ctx context.Context, path string) (*report.Page, *result.ReportedRun, error) {
+	run, err := draws.Read(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	options := report.RunOptions{Artificial: t.Artificial, Threads: t.Threads}
+	if t.Model != "" {
+		if options.Model, err = format.ReadRelaxation(t.Model); err != nil {
+			return nil, nil, err
+		}
+	}
+	r, err := report.OfRun(ctx, titleOf(path), run, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	verdict := r.Survey.Verdict
+	return &r.Page, &result.ReportedRun{
+		Draws: r.Survey.Draws(), Variables: len(run.Names()), Varying: r.Varying, Converged: verdict.Converged,
+		MinESS: result.Number(verdict.MinESS), MaxRHat: result.Number(verdict.MaxRHat), Loops: append([]string{}, r.Loops...), LoopsExact: r.LoopsExact,
+	}, nil
+}
+
+func withoutExtension(path string) string {
+	path = strings.TrimSuffix(path, ".gz")
+	return strings.TrimSuffix(path, filepath.Ext(path))
+}
+
+func titleOf(path string) string { return withoutExtension(filepath.Base(path)) }
+
+func isPage(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".html" || extension == ".htm"
+}
+
+func checkPage(path string) error {
+	if !isPage(path) {
+		return fault.Invalid("cannot write %s: a page goes in an .html file", path)
+	}
+	return output.Check(path)
+}

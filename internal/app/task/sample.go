@@ -1,0 +1,128 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/sample"
+)
+
+// Draws says what is to be drawn, and how much of it.
+type Draws struct {
+	Region
+	boundary bool
+	opts     sample.Options
+	flags    *pflag.FlagSet
+}
+
+// Walks lists the names that --walk takes.
+var Walks = []string{"billiard", "coordinate", "hit-and-run", "ball", "metropolis", "shake-and-bake", "rejection", "exact"}
+
+// Bind declares the flags that 'carom sample' shares with the conditions of a batch.
+func (d *Draws) Bind(flags *pflag.FlagSet) {
+	d.flags = flags
+	flags.IntVarP(&d.opts.Draws, "draws", "n", 0, "number of nearly independent draws (default 1000)")
+	flags.IntVar(&d.opts.ESS, "ess", 0, "instead, run until every variable has this effective sample size")
+	d.Region.Bind(flags)
+	flags.BoolVar(&d.boundary, "boundary", false, "draw from the surface, uniformly by area")
+	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(Walks, ", ")+" (default: the fastest on this body)")
+	flags.IntVar(&d.opts.Chains, "chains", 0, "number of chains; more can use more cores (default: 8 to 64, by the size of the run)")
+}
+
+// check refuses what is wrong whatever the model.
+func (d *Draws) check() error {
+	if d.opts.Walk != "" && !slices.Contains(Walks, strings.ToLower(d.opts.Walk)) {
+		return fault.Invalid("there is no walk %q; choose from %s", d.opts.Walk, strings.Join(Walks, ", "))
+	}
+	return RefuseZero(d.flags, "draws", "ess", "chains", "log-density")
+}
+
+// Sample draws from a model's region.
+type Sample struct {
+	Common
+	Draws
+	// Shards asks only for a plan of that many, and Shard for one of them.
+	Shards, Shard int
+}
+
+// Run samples the model that inputs names.
+func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error) {
+	if t.Checkpoint == "" && t.Shards+t.Shard > 0 {
+		return nil, fault.Invalid("a run in shards needs --checkpoint FOLDER")
+	}
+	if err := cmp.Or(t.check(), t.checkDrawsOutput()); err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	r, err := t.load(ctx, inputs[0])
+	if err != nil {
+		return nil, err
+	}
+	read := time.Since(start)
+
+	t.opts.Seed, t.opts.Threads, t.opts.Progress, t.opts.Checkpoint = t.Seed, t.Threads, t.Progress, t.Checkpoint
+	target, err := t.target(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if t.Shards+t.Shard > 0 {
+		return t.inShards(ctx, target)
+	}
+	prepared := time.Since(start) - read
+	run, err := sample.Walk(ctx, target, t.opts)
+	if run == nil {
+		return nil, err
+	}
+	defer run.Close()
+	run.Times.Prepare += prepared
+	summary := result.NewSample(run)
+	summary.Seconds.Read = read.Seconds()
+	return t.writeRun(ctx, run, summary, err)
+}
+
+func (t *Sample) target(ctx context.Context, r *region) (sample.Target, error) {
+	if t.boundary {
+		return sample.BoundaryTarget(ctx, r.Region, t.opts)
+	}
+	return r.target(ctx, t.opts)
+}
+
+// inShards makes a plan, or runs one of its shards.
+func (t *Sample) inShards(ctx context.Context, target sample.Target) (result.Result, error) {
+	work, number := sample.NewPlan, t.Shards
+	if t.Shard > 0 {
+		work, number = sample.Shard, t.Shard
+	}
+	plan, err := work(ctx, target, number, t.opts)
+	if err != nil {
+		return nil, err
+	}
+	return &result.Plan{
+		Checkpoint: t.Checkpoint, Shard: t.Shard, Shards: plan.Shards, Chains: plan.Chains,
+		Spacing: plan.Spacing, Length: plan.Length, Kernel: string(simd.Active()), Seed: t.Seed,
+	}, nil
+}
+
+// writeRun writes a run's draws. The verdict is the error that came with the run.
+func (c *Common) writeRun(ctx context.Context, run *sample.Run, summary *result.Sample, verdict error) (result.Result, error) {
+	if c.Output == "" {
+		return summary, verdict
+	}
+	c.Progress.Report(carom.Progress{Stage: "writing " + c.Output})
+	start := time.Now()
+	// What was gathered is kept even when the time is up.
+	if err := run.WriteFile(context.WithoutCancel(ctx), c.Output); err != nil {
+		return nil, err
+	}
+	summary.Output, summary.Seconds.Write = c.Output, time.Since(start).Seconds()
+	return summary, verdict
+}

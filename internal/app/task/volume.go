@@ -1,0 +1,89 @@
+package task
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/output"
+	"github.com/carom-mc/carom/volume"
+)
+
+// Volume measures a region's volume or area, or the integral of its density.
+type Volume struct {
+	Common
+	Region
+	Options volume.Options
+	Surface bool
+}
+
+// Run measures the model that inputs names.
+func (t *Volume) Run(ctx context.Context, inputs []string) (result.Result, error) {
+	start := time.Now()
+	r, err := t.prepare(ctx, inputs[0])
+	if err != nil {
+		return nil, err
+	}
+	found, err := t.measure(ctx, r)
+	if found == nil {
+		return nil, err
+	}
+	summary := result.NewVolume(found, t.measureName(r))
+	summary.Model, summary.Seed, summary.Seconds = r.System.Name, t.Seed, time.Since(start).Seconds()
+	return t.store(summary, err)
+}
+
+// prepare checks the settings and reads the region.
+func (t *Volume) prepare(ctx context.Context, path string) (*region, error) {
+	if t.Output != "" && !strings.EqualFold(filepath.Ext(t.Output), ".json") {
+		return nil, fault.Invalid("cannot write %s: the result goes in a .json file", t.Output)
+	}
+	o := &t.Options
+	o.Seed, o.Threads, o.Progress, o.Checkpoint = t.Seed, t.Threads, t.Progress, t.Checkpoint
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	return t.load(ctx, path)
+}
+
+// measure finds a region's volume or area, or the integral of its density.
+func (t *Volume) measure(ctx context.Context, r *region) (*volume.Result, error) {
+	if !r.fast("") {
+		if t.Surface {
+			return volume.BodySurface(ctx, r.Region, t.Options)
+		}
+		return volume.Body(ctx, r.Region, t.Options)
+	}
+	opts := t.Options
+	opts.Density = r.gaussian
+	if t.Surface {
+		return volume.Surface(ctx, r.System, opts)
+	}
+	return volume.Polytope(ctx, r.System, opts)
+}
+
+func (t *Volume) measureName(r *region) string {
+	switch {
+	case t.Surface:
+		return "area"
+	case r.LogDensity.Value != nil:
+		return "integral of the density"
+	default:
+		return "volume"
+	}
+}
+
+// store writes a result to -o. The verdict is the error that came with the result.
+func (t *Volume) store(found result.Result, verdict error) (result.Result, error) {
+	if t.Output == "" {
+		return found, verdict
+	}
+	if err := output.Write(t.Output, func(w io.Writer) error { return result.Encode(w, found) }); err != nil {
+		return found, err
+	}
+	return found, verdict
+}
