@@ -17,6 +17,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/format/draws"
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/testing/testkit"
 )
@@ -212,7 +213,7 @@ func TestFormulasStayText(t *testing.T) {
 func TestCheck(t *testing.T) {
 	folder := t.TempDir()
 	for name, good := range map[string]bool{"a.CSV": true, "a.npz": true, "a.txt": false, "a.npz.gz": false, "no/a.csv": false} {
-		if err := draws.Check(filepath.Join(folder, name)); (err == nil) != good || (err != nil && !errors.Is(err, carom.ErrInvalid)) {
+		if err := drawfile.Check(filepath.Join(folder, name)); (err == nil) != good || (err != nil && !errors.Is(err, carom.ErrInvalid)) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
@@ -44,7 +45,7 @@ func readNPZ(ctx context.Context, r io.ReaderAt, size int64) (*Run, error) {
 	run.chains = chains
 	info, err := readStrings(archive, "info", 1)
 	if err == nil {
-		run.Info, _, err = decodeInfo(info[0], variables)
+		run.Info, _, err = drawfile.DecodeInfo(info[0], variables)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -83,8 +84,8 @@ func openArray(archive *zip.Reader, name string) (*array, error) {
 	a := &array{name: name, data: bufio.NewReader(file)}
 	// NumPy writes later versions than 1.0 only for the headers of huge records.
 	var fields [][]byte
-	if a.readRaw(len(npyMagic)+2) == nil && string(a.raw[:len(npyMagic)]) == npyMagic &&
-		a.readRaw(int(binary.LittleEndian.Uint16(a.raw[len(npyMagic):]))) == nil {
+	if a.readRaw(len(drawfile.NPYMagic)+2) == nil && string(a.raw[:len(drawfile.NPYMagic)]) == drawfile.NPYMagic &&
+		a.readRaw(int(binary.LittleEndian.Uint16(a.raw[len(drawfile.NPYMagic):]))) == nil {
 		fields = npyHeader.FindSubmatch(a.raw)
 	}
 	if fields == nil {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
 )
 
 func readParquet(ctx context.Context, r io.ReaderAt, size int64) (run *Run, err error) {
@@ -67,12 +69,12 @@ func isScaled(t parquet.Type) bool {
 }
 
 func (r *Run) takeParquetInfo(file *parquet.File) (err error) {
-	text, ok := file.Lookup(parquetInfoKey)
+	text, ok := file.Lookup(drawfile.ParquetInfoKey)
 	if !ok {
 		return nil
 	}
 	var chains int
-	r.Info, chains, err = decodeInfo(text, len(r.names))
+	r.Info, chains, err = drawfile.DecodeInfo(text, len(r.names))
 	if chains > 0 && file.NumRows()%int64(chains) == 0 {
 		r.chains = chains
 	}

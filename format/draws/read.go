@@ -7,11 +7,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/table"
 )
@@ -45,6 +49,18 @@ func Read(ctx context.Context, path string) (*Run, error) {
 	return run, nil
 }
 
+// readMarker returns what the marker beside path says, or nil if there is none.
+func readMarker(path string) (*Info, error) {
+	text, err := input.Read(path+drawfile.MarkerSuffix, func(r io.Reader) ([]byte, error) {
+		return io.ReadAll(io.LimitReader(r, 4<<10))
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	reason := strings.TrimSpace(strings.TrimPrefix(string(text), drawfile.MarkerWarning))
+	return &Info{Reason: reason, MinESS: math.NaN(), MaxRHat: math.NaN()}, err
+}
+
 func isSmall(path string) bool {
 	stat, err := os.Stat(path)
 	return err == nil && stat.Mode().IsRegular() && stat.Size() <= table.MaxBytes
@@ -58,7 +74,7 @@ func readFile(ctx context.Context, path string) (*Run, error) {
 	}
 	defer file.Close()
 	var content io.Reader = file
-	if isGzipped(path) {
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		if content, err = gzip.NewReader(file); err != nil {
 			return nil, fmt.Errorf("not a gzip file: %w", err)
 		}

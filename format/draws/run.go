@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/fileio/nullable"
 )
 
 // The limits of [Read].
@@ -50,7 +52,7 @@ func Load(ctx context.Context, source Source) (*Run, error) {
 // fill fetches all the rows that are expected, in order.
 func (r *Run) fill(ctx context.Context, fetch func(first int, dst []float64) error) error {
 	width, rows := len(r.names), r.columns[0].expected
-	step := min(rows, blockRows(width))
+	step := min(rows, drawfile.BlockRows(width))
 	block := make([]float64, step*width)
 	for first := 0; first < rows && ctx.Err() == nil; first += step {
 		block = block[:min(step, rows-first)*width]
@@ -159,7 +161,7 @@ func (r *Run) addRows(rows []float64) error {
 func (r *Run) addToColumn(variable int, values []float64) error {
 	c := &r.columns[variable]
 	for i, x := range values {
-		if !isFinite(x) {
+		if !nullable.Float(x).Finite() {
 			return fmt.Errorf("draw %d of %.60q is %v, not a finite number", c.count+i+1, r.names[variable], x)
 		}
 	}

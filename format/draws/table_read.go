@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/text"
+	"github.com/carom-mc/carom/internal/fileio/nullable"
 	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/internal/run/parallel"
@@ -175,7 +176,7 @@ func (t *plainTable) parse(row []float64, line []byte) error {
 			continue
 		}
 		x, err := strconv.ParseFloat(string(cell), 64)
-		if err != nil || !isFinite(x) {
+		if err != nil || !nullable.Float(x).Finite() {
 			return fmt.Errorf("the value of %.60q is %.40q, not a finite number", t.names[j], cell)
 		}
 		row[j] = x

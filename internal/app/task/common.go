@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/carom-mc/carom"
-	"github.com/carom-mc/carom/format/draws"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"
@@ -44,7 +44,7 @@ func (c *Common) checkDrawsOutput() error {
 	if c.Output == "" {
 		return nil
 	}
-	return draws.Check(c.Output)
+	return drawfile.Check(c.Output)
 }
 
 func (c *Common) roundOptions() polytope.RoundOptions {

@@ -10,6 +10,7 @@ import (
 	"github.com/carom-mc/carom/format/draws"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/drawfile"
 )
 
 // Discrete holds what [Infer] and [Count] share.
@@ -34,7 +35,7 @@ func (t *Discrete) options() (discrete.Options, error) {
 		return opts, nil
 	}
 	opts.Draws = cmp.Or(opts.Draws, 1000)
-	return opts, draws.Check(t.Output)
+	return opts, drawfile.Check(t.Output)
 }
 
 // finish stores the draws and describes the run, whose verdict is the error

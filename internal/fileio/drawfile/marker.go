@@ -1,27 +1,25 @@
-package draws
+package drawfile
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"math"
 	"os"
-	"strings"
 
-	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/output"
 )
 
+// A run that has not converged has a text file beside it, whose name ends in
+// MarkerSuffix and which holds MarkerWarning and then the reason.
 const (
-	markerSuffix  = ".unconverged"
-	markerWarning = "The run in the file of this name has not converged. Do not rely on its draws."
+	MarkerSuffix  = ".unconverged"
+	MarkerWarning = "The run in the file of this name has not converged. Do not rely on its draws."
 )
 
 // writeMarked orders a write and the marking of its file so that, wherever it
 // is cut short, draws that have not converged never stand without a marker.
 func writeMarked(path string, info Info, write func() error) error {
-	marker := path + markerSuffix
+	marker := path + MarkerSuffix
 	if info.Converged {
 		if err := write(); err != nil {
 			return err
@@ -33,7 +31,7 @@ func writeMarked(path string, info Info, write func() error) error {
 	}
 	wasMarked := exists(marker)
 	err := output.Write(marker, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, "%s\n%s\n", markerWarning, info.Reason)
+		_, err := fmt.Fprintf(w, "%s\n%s\n", MarkerWarning, info.Reason)
 		return err
 	})
 	if err != nil {
@@ -43,18 +41,6 @@ func writeMarked(path string, info Info, write func() error) error {
 		return errors.Join(err, os.Remove(marker))
 	}
 	return err
-}
-
-// readMarker returns what the marker beside path says, or nil if there is none.
-func readMarker(path string) (*Info, error) {
-	text, err := input.Read(path+markerSuffix, func(r io.Reader) ([]byte, error) {
-		return io.ReadAll(io.LimitReader(r, 4<<10))
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	reason := strings.TrimSpace(strings.TrimPrefix(string(text), markerWarning))
-	return &Info{Reason: reason, MinESS: math.NaN(), MaxRHat: math.NaN()}, err
 }
 
 func exists(path string) bool {

@@ -1,4 +1,4 @@
-package draws
+package drawfile
 
 import (
 	"bytes"
@@ -14,10 +14,10 @@ import (
 	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
-const (
-	parquetMagic   = "PAR1"
-	parquetInfoKey = "carom"
-)
+const parquetMagic = "PAR1"
+
+// ParquetInfoKey is the key of the metadata that holds a run's [Info].
+const ParquetInfoKey = "carom"
 
 // parquetWriter lays out the file itself, on the library's structures. Draws are
 // all doubles and do not compress, so a column chunk is one plain page, and a
@@ -72,7 +72,7 @@ func writeParquet(ctx context.Context, w io.Writer, j *job) error {
 
 // gather fetches the rows of a group and turns them into columns.
 func (p *parquetWriter) gather(ctx context.Context, first, rows int) error {
-	width, step := len(p.names), min(rows, blockRows(len(p.names)))
+	width, step := len(p.names), min(rows, BlockRows(len(p.names)))
 	return parallel.For(ctx, len(p.blocks), (rows+step-1)/step, func(worker, task int) error {
 		if p.blocks[worker] == nil {
 			p.blocks[worker] = make([]float64, step*width)
@@ -154,7 +154,7 @@ func (p *parquetWriter) writeFooter() error {
 		err = encoder.Encode(p.describe(p.groups[i], chunks))
 	}
 	return errors.Join(err,
-		field(thrift.LIST, []format.KeyValue{{Key: parquetInfoKey, Value: p.info}}),
+		field(thrift.LIST, []format.KeyValue{{Key: ParquetInfoKey, Value: p.info}}),
 		w.WriteField(thrift.Field{Type: thrift.STOP}))
 }
 

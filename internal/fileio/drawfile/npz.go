@@ -1,4 +1,4 @@
-package draws
+package drawfile
 
 import (
 	"archive/zip"
@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 )
 
-// npyMagic starts an .npy file of version 1.0.
-const npyMagic = "\x93NUMPY\x01\x00"
+// NPYMagic starts an .npy file of version 1.0.
+const NPYMagic = "\x93NUMPY\x01\x00"
 
 func writeNPZ(ctx context.Context, w io.Writer, j *job) error {
 	archive := zip.NewWriter(w)
@@ -49,10 +49,10 @@ func startArray(archive *zip.Writer, name, dtype, shape string) (io.Writer, erro
 	if err != nil {
 		return nil, err
 	}
-	const prefix, alignment = len(npyMagic) + 2, 64
+	const prefix, alignment = len(NPYMagic) + 2, 64
 	fields := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, shape)
 	fields += strings.Repeat(" ", alignment-1-(prefix+len(fields))%alignment) + "\n"
-	header := binary.LittleEndian.AppendUint16([]byte(npyMagic), uint16(len(fields)))
+	header := binary.LittleEndian.AppendUint16([]byte(NPYMagic), uint16(len(fields)))
 	_, err = w.Write(append(header, fields...))
 	return w, err
 }

@@ -1,4 +1,4 @@
-package draws
+package drawfile
 
 import (
 	"encoding/json"
@@ -49,7 +49,8 @@ func encodeInfo(info Info, chains int) (string, error) {
 	return string(text), err
 }
 
-func decodeInfo(text string, variables int) (info *Info, chains int, err error) {
+// DecodeInfo reads the JSON that a file of so many variables holds.
+func DecodeInfo(text string, variables int) (info *Info, chains int, err error) {
 	undefined := nullable.Float(math.NaN())
 	stored := storedInfo{MinESS: undefined, MaxRHat: undefined}
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
@@ -66,5 +67,3 @@ func decodeInfo(text string, variables int) (info *Info, chains int, err error) 
 	}
 	return info, stored.Chains, nil
 }
-
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -1,11 +1,11 @@
-package draws
+package drawfile
 
 import (
 	"encoding/binary"
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/decimal"
+	"github.com/carom-mc/carom/internal/fileio/drawfile/decimal"
 )
 
 // rowFormatter turns rows into text. In a metabolic model many columns never
