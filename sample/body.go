@@ -1,8 +1,10 @@
 package sample
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/carom-mc/carom/body"
@@ -20,8 +22,8 @@ import (
 // matches carom.ErrNoAnswer.
 //
 // The walk may be billiard, coordinate, hit-and-run, ball, metropolis,
-// shake-and-bake, rejection or exact. For the uniform law on a system alone,
-// [Polytope] is much faster.
+// shake-and-bake, rejection or exact. A region that [body.Region.AsPolytope]
+// recognises runs on the much faster walks of [Polytope].
 func Body(ctx context.Context, region body.Region, opts Options) (*Run, error) {
 	return prepareAndWalk(ctx, opts, func() (Target, error) { return BodyTarget(ctx, region, opts) })
 }
@@ -57,6 +59,15 @@ func prepareAndWalk(ctx context.Context, opts Options, prepare func() (Target, e
 // BodyTarget rounds a region and chooses its walk. The target can serve any
 // number of runs.
 func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
+	opts.Walk = strings.ToLower(opts.Walk)
+	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && slices.Contains([]string{"", "billiard", "coordinate"}, opts.Walk) {
+		opts.Density = cmp.Or(density, opts.Density)
+		target, err := PolytopeTarget(ctx, region.System, opts)
+		if density != nil {
+			target.Law = "log-density " + region.LogDensity.Name
+		}
+		return target, err
+	}
 	solid, isSolid := region.Body.(body.Solid)
 	if !isSolid || region.System != nil || region.LogDensity.Value != nil || opts.Density != nil || opts.Walk != "" && opts.Walk != "exact" {
 		return chartTarget(ctx, region, opts, interiorWalks)

@@ -1,6 +1,7 @@
 package volume
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -15,14 +16,18 @@ import (
 )
 
 // Body returns the volume of a region that is given by oracles or, if it has a
-// density, the integral of that. Its errors are those of [Polytope], which is much
-// faster where it applies.
+// density, the integral of that. Its errors are those of [Polytope], which it
+// calls wherever that applies.
 //
 // It uses the multiphase scheme. The rounded region is cut by ever smaller balls,
 // until it fills a fair share of one, and walks measure the ratio of each piece to
 // the next. A density is damped by ever narrower Gaussians instead. The volume of
 // an ellipsoid or a simplex is exact.
 func Body(ctx context.Context, region body.Region, opts Options) (*Result, error) {
+	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) {
+		opts.Density = cmp.Or(density, opts.Density)
+		return Polytope(ctx, region.System, opts)
+	}
 	problem, err := newProblem(region, opts)
 	if err != nil {
 		return nil, err
@@ -36,6 +41,9 @@ func Body(ctx context.Context, region body.Region, opts Options) (*Result, error
 // BodySurface returns the area of a region's boundary within its affine hull. The
 // region must have normals or a separation oracle, and no density.
 func BodySurface(ctx context.Context, region body.Region, opts Options) (*Result, error) {
+	if density, ok := region.AsPolytope(); ok && density == nil {
+		return Surface(ctx, region.System, opts)
+	}
 	problem, err := newProblem(region, opts)
 	switch {
 	case err != nil:

@@ -62,7 +62,7 @@ func (t *Integrate) average(ctx context.Context, r *region) (*volume.Average, er
 	if err != nil {
 		return nil, err
 	}
-	target, err := r.target(ctx, sample.Options{Seed: t.Seed, Threads: t.Threads, Progress: t.Progress})
+	target, err := sample.BodyTarget(ctx, r.Region, sample.Options{Seed: t.Seed, Threads: t.Threads, Progress: t.Progress})
 	if err != nil {
 		return nil, err
 	}

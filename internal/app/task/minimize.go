@@ -52,11 +52,14 @@ func (t *Minimize) Run(ctx context.Context, inputs []string) (result.Result, err
 func (t *Minimize) search(ctx context.Context, r *region, objective *expr.Expr) (optimize.Result, error) {
 	t.Options.Seed, t.Options.Threads, t.Options.Progress = t.Seed, t.Threads, t.Progress
 	form, linear := objective.Linear()
-	if !linear || !r.isPolytope() || t.Options.Method != "" {
+	if !linear || r.Body != nil || t.Options.Method != "" {
 		return optimize.Minimize(ctx, r.Region, body.Function(convex.Define(objective)), t.Options)
 	}
 	program := *r.System
-	program.Objective = polytope.Objective{Terms: scaledTerms(1, form.Terms), Constant: form.Constant}
+	program.Objective = polytope.Objective{Constant: form.Constant}
+	for _, term := range form.Terms {
+		program.Objective.Terms = append(program.Objective.Terms, polytope.Term(term))
+	}
 	value, point, err := program.Optimize(ctx)
 	return optimize.Result{Point: point, Value: value, Guarantee: optimize.Certain, Method: result.LinearProgram, Notes: program.Notes}, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/polytope"
-	"github.com/carom-mc/carom/sample"
 )
 
 // Region is a [Model] that may be any convex body, and may carry a density.
@@ -77,39 +75,13 @@ func (f *Region) build(ctx context.Context, s source) (*region, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.weigh(density)
+		r.LogDensity = body.Function(convex.Define(density))
 	}
 	return r, nil
 }
 
 // region is a model with its edits, its curved constraints and its density.
-type region struct {
-	body.Region
-	// gaussian is the density as the polytope engine takes it, if it is Gaussian
-	// or exponential.
-	gaussian *polytope.Density
-}
-
-func (r *region) weigh(logDensity *expr.Expr) {
-	r.LogDensity = body.Function(convex.Define(logDensity))
-	quadratic, isQuadratic := logDensity.Quadratic()
-	deviance, isConvex := quadratic.Convex(-2)
-	if !isQuadratic || !isConvex {
-		return
-	}
-	r.gaussian = &polytope.Density{Slope: scaledTerms(-0.5, deviance.Terms), Constant: -deviance.Constant / 2}
-	for _, form := range deviance.Squares {
-		r.gaussian.Residuals = append(r.gaussian.Residuals, polytope.Residual{Terms: scaledTerms(1, form.Terms), Constant: form.Constant})
-	}
-}
-
-func scaledTerms(factor float64, terms []expr.Term) []polytope.Term {
-	scaled := make([]polytope.Term, len(terms))
-	for i, term := range terms {
-		scaled[i] = polytope.Term{Variable: term.Variable, Coefficient: factor * term.Coefficient}
-	}
-	return scaled
-}
+type region struct{ body.Region }
 
 func (r *region) restrict(constraint expr.Constraint) error {
 	set, err := convex.OfConstraint(constraint, len(r.System.Variables))
@@ -141,29 +113,6 @@ func (r *region) parse(flag, text string) (*expr.Expr, error) {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
 	return e, nil
-}
-
-// isPolytope reports whether the region is uniform and has only linear
-// constraints, so that it needs no oracle.
-func (r *region) isPolytope() bool { return r.Body == nil && r.LogDensity.Value == nil }
-
-// fast reports whether the polytope engine can run a walk on the region.
-func (r *region) fast(walk string) bool {
-	return (r.isPolytope() || r.Body == nil && r.gaussian != nil) &&
-		slices.Contains([]string{"", "billiard", "coordinate"}, walk)
-}
-
-// target prepares the walk on the region's interior, on the fastest engine that can.
-func (r *region) target(ctx context.Context, opts sample.Options) (sample.Target, error) {
-	if opts.Walk = strings.ToLower(opts.Walk); !r.fast(opts.Walk) {
-		return sample.BodyTarget(ctx, r.Region, opts)
-	}
-	opts.Density = r.gaussian
-	target, err := sample.PolytopeTarget(ctx, r.System, opts)
-	if r.gaussian != nil {
-		target.Law = "log-density " + r.LogDensity.Name
-	}
-	return target, err
 }
 
 // inspect finds the region's dimension and the variables that vary in it.

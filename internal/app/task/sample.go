@@ -93,7 +93,7 @@ func (t *Sample) target(ctx context.Context, r *region) (sample.Target, error) {
 	if t.boundary {
 		return sample.BoundaryTarget(ctx, r.Region, t.opts)
 	}
-	return r.target(ctx, t.opts)
+	return sample.BodyTarget(ctx, r.Region, t.opts)
 }
 
 // inShards makes a plan, or runs one of its shards.

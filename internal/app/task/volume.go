@@ -52,18 +52,10 @@ func (t *Volume) prepare(ctx context.Context, path string) (*region, error) {
 
 // measure finds a region's volume or area, or the integral of its density.
 func (t *Volume) measure(ctx context.Context, r *region) (*volume.Result, error) {
-	if !r.fast("") {
-		if t.Surface {
-			return volume.BodySurface(ctx, r.Region, t.Options)
-		}
-		return volume.Body(ctx, r.Region, t.Options)
-	}
-	opts := t.Options
-	opts.Density = r.gaussian
 	if t.Surface {
-		return volume.Surface(ctx, r.System, opts)
+		return volume.BodySurface(ctx, r.Region, t.Options)
 	}
-	return volume.Polytope(ctx, r.System, opts)
+	return volume.Body(ctx, r.Region, t.Options)
 }
 
 func (t *Volume) measureName(r *region) string {
