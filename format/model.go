@@ -34,18 +34,15 @@ var modelReaders = map[string]func(io.Reader) (*polytope.System, error){
 	".arrays": arrays.Read,
 	".csv":    sheet.Read,
 	".tsv":    sheet.Read,
+	".xlsx":   sheet.Read,
 }
 
 // ReadModel reads the constraint model in the file at path, which may be
 // gzipped. It refuses a model with integer variables; see [ReadRelaxation].
-// A path such as "models.mat:liver" picks one of the models of a MAT-file.
+// A path such as "models.mat:liver" picks one of the models of a MAT-file, and
+// "diet.xlsx:June" one of the sheets of a workbook.
 func ReadModel(path string) (*polytope.System, error) {
 	read, ok := modelReaders[input.Extension(path)]
-	if at := strings.LastIndexByte(path, ':'); !ok && at >= 0 && input.Extension(path[:at]) == ".mat" {
-		variable := path[at+1:]
-		path, ok = path[:at], true
-		read = func(r io.Reader) (*polytope.System, error) { return mat.ReadNamed(r, variable) }
-	}
 	if input.Extension(path) == ".ext" {
 		return nil, fault.Invalid("%s lists points, and constraints are needed here; cdd or lrs can convert it to an .ine file", path)
 	}
@@ -109,7 +106,8 @@ func CheckWritable(path string) error {
 // nameAfter gives a system that has no name that of its file.
 func nameAfter(path string, system *polytope.System) {
 	if system.Name == "" {
-		name := strings.TrimSuffix(filepath.Base(path), ".gz")
+		file, _ := input.Split(path)
+		name := strings.TrimSuffix(filepath.Base(file), ".gz")
 		system.Name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
 }

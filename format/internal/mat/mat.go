@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -30,8 +31,8 @@ var usedFields = map[string]bool{
 	"rxnNames": true, "subSystems": true, "rxnSBOTerms": true, "metNames": true, "metComps": true, "comps": true,
 }
 
-// Read reads the first model in a MAT-file.
-func Read(r io.Reader) (*polytope.System, error) { return ReadNamed(r, "") }
+// Read reads the model of a MAT-file that its path names, or else the first.
+func Read(r io.Reader) (*polytope.System, error) { return ReadNamed(r, input.Part(r)) }
 
 // ReadNamed reads the model that a MAT-file holds in the variable of that name.
 func ReadNamed(r io.Reader, variable string) (*polytope.System, error) {

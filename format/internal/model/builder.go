@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/carom-mc/carom/polytope"
 )
@@ -68,8 +67,6 @@ func (b *Builder) Declare(v polytope.Variable) int {
 		b.Failf("two variables are named %.80q", v.Name)
 	case v.Name == "":
 		b.Failf("variable %d has no name", len(b.Variables)+1)
-	case strings.ContainsRune(v.Name, utf8.RuneError):
-		b.Failf("the name %.80q is not UTF-8 text; save the file as UTF-8", v.Name)
 	}
 	b.Limit(len(b.Variables)+1, MaxVariables, "variables")
 	v.Name = b.Keep(v.Name)

@@ -113,13 +113,17 @@ func isPlainComparison(cell string) bool {
 	return ok && (len(cell) > 1 || strings.ContainsAny(cell, "<>="))
 }
 
+func meansNoLimit(cell string) bool {
+	return slices.Contains([]string{"none", "free", "unlimited", "unbounded", "no limit"}, strings.ToLower(cell))
+}
+
 // limit reads a cell of limits. none is the value of "no limit", and an empty
 // cell gives blank.
 func limit(t *table.Table, i, j int, none, blank float64) (float64, error) {
-	switch strings.ToLower(t.Cell(i, j)) {
-	case "":
+	switch cell := t.Cell(i, j); {
+	case cell == "":
 		return blank, nil
-	case "none", "free", "unlimited", "unbounded", "no limit":
+	case meansNoLimit(cell):
 		return none, nil
 	}
 	x, err := t.Number(i, j)

@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/carom-mc/carom/internal/fileio/table"
 )
@@ -86,18 +87,39 @@ func (g grid) relationColumn() int {
 				balance--
 			}
 		}
-		if heading := roleOf(g.cell(0, j)); heading == relation || balance > 0 && heading != remark {
+		if heading := g.heading(j); heading == relation || balance > 0 && heading != remark {
 			return j
 		}
 	}
 	return -1
 }
 
+// heading returns the role that a column's heading gives it. One that promises
+// words, such as Notes or Sign, is only a name if it stands above numbers.
+func (g grid) heading(j int) role {
+	r := roleOf(g.cell(0, j))
+	if j == 0 || r != remark && r != relation {
+		return r
+	}
+	balance := 0
+	for i := 1; i < g.lines(); i++ {
+		if cell := g.cell(i, j); g.isText(i, j) && !meansNoLimit(cell) {
+			balance--
+		} else if cell != "" && !strings.EqualFold(cell, "none") {
+			balance++
+		}
+	}
+	if balance > 0 {
+		return named
+	}
+	return r
+}
+
 // headings returns the role of each column.
 func (g grid) headings() []role {
 	roles := make([]role, g.columns())
 	for j := range roles {
-		roles[j] = roleOf(g.cell(0, j))
+		roles[j] = g.heading(j)
 		if j > 0 && g.cell(0, j) == "" && g.holdsOnlyWords(j) {
 			roles[j] = remark // such as the units below a header
 		}

@@ -1,4 +1,4 @@
-// Package sheet reads constraints and bounds from spreadsheets saved as CSV.
+// Package sheet reads constraints and bounds from spreadsheets.
 //
 // A sheet of constraints is a table of coefficients, with the variables along
 // one side and the constraints along the other. Limits stand in its margins:
@@ -49,6 +49,7 @@ func Read(r io.Reader) (*polytope.System, error) {
 		return nil, err
 	}
 	s := &reader{Builder: model.New(), grid: g, top: g.headings(), side: g.turn().headings()}
+	s.Notes = t.Notes()
 	for _, step := range []func() error{s.findColumns, s.readBounds, s.readTotal, s.readLines} {
 		if err := step(); err != nil {
 			return nil, err
@@ -95,6 +96,9 @@ func (s *reader) findColumns() error {
 func (s *reader) valueColumn() int {
 	if s.relation < 0 {
 		return -1
+	}
+	if next := s.relation + 1; next < s.columns() && s.cell(0, next) == "" && s.top[next] != remark {
+		return next // so a variable may be named Value
 	}
 	for j := s.columns() - 1; j > 0; j-- {
 		if slices.Contains([]string{"value", "rhs", "limit", "right hand side"}, strings.Join(table.Words(s.cell(0, j)), " ")) {

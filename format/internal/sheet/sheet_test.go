@@ -53,6 +53,17 @@ func TestSmallSheets(t *testing.T) {
 	modeltest.Mentions(t, modeltest.Reads(t, sheet.Read, "asset,max\na,1\nsum,2", "a[0,1] | sum: 1a [-Inf,2]"), "sum of the variables is at most 2")
 }
 
+func TestKeywordsAboveNumbersAreNames(t *testing.T) {
+	for content, want := range map[string]string{
+		"asset,min,max\nBills,0,1\nNotes,0,0.5\nUnits,free,none\nSign,0,2": "Bills[0,1] Notes[0,0.5] Units[-Inf,+Inf] Sign[0,2]",
+		"constraint,Notes,Value,,,comment\nuse,1,2,<=,3,by law":            "Notes[0,+Inf] Value[0,+Inf] | use: 1Notes 2Value [-Inf,3]",
+		"asset,max,notes\na,1,none\nb,2,7\nnotes,,see above":               "a[0,1] b[0,2]",
+	} {
+		modeltest.Reads(t, sheet.Read, content, want)
+	}
+	modeltest.Mentions(t, modeltest.Reads(t, sheet.Read, "item,min,max\n# 2 oil,0,1\nwax,0,1", "wax[0,1]"), `"# 2 oil" on line 2`)
+}
+
 func TestRefusals(t *testing.T) {
 	modeltest.Refuses(t, sheet.Read, map[string]string{
 		"a\nb":                           "at least two columns",

@@ -10,11 +10,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/carom-mc/carom/internal/fault"
 )
@@ -26,15 +25,43 @@ const MaxBytes = 512 << 20
 var ErrTooLarge = fmt.Errorf("the content is larger than the limit of %d MiB", MaxBytes>>20)
 
 // Extension returns the lower-case extension that names a file's format,
-// looking through a final ".gz".
+// looking through a final ".gz" and the name of a part.
 func Extension(path string) string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+	file, _ := Split(path)
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(file), ".gz"))
+}
+
+var withPart = regexp.MustCompile(`(?i)^(.*\.(?:mat|xlsx)(?:\.gz)?):([^/\\]+)$`)
+
+// Split takes apart a path such as "models.mat:liver" or "diet.xlsx:Week 2",
+// which names one part of a file. Any other path is the file's own.
+func Split(path string) (file, part string) {
+	if match := withPart.FindStringSubmatch(path); match != nil {
+		return match[1], match[2]
+	}
+	return path, ""
+}
+
+// Part returns the part that the path named, for a reader that [Read] gave.
+func Part(r io.Reader) string {
+	named, _ := r.(partReader)
+	return named.part
+}
+
+type partReader struct {
+	io.Reader
+	part string
 }
 
 // Read gives the content of the file at path to parse. Any failure comes back
 // as an invalid-input error that starts with the path.
 func Read[T any](path string, parse func(io.Reader) (T, error)) (T, error) {
-	value, err := read(path, parse)
+	path, part := Split(path)
+	value, err := read(path, func(r io.Reader) (T, error) { return parse(partReader{r, part}) })
+	// Text is decoded ahead of its parser, whose own place would mislead.
+	if notText, ok := errors.AsType[*notTextError](err); ok {
+		err = notText
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
@@ -96,9 +123,4 @@ func (l *limited) Read(p []byte) (int, error) {
 		return 0, ErrTooLarge
 	}
 	return n, err
-}
-
-// Text decodes r as UTF-8, or as UTF-16 where a byte-order mark says so.
-func Text(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }

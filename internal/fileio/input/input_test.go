@@ -99,3 +99,14 @@ func TestLimit(t *testing.T) {
 		t.Errorf("past the limit: got %v", err)
 	}
 }
+
+func TestUndecodableBytesNameTheirLine(t *testing.T) {
+	for content, line := range map[string]string{
+		"a\nb\nh\xe4r": "line 3 ", "a\r\n\xff": "line 2 ", "\ufeffa\rb\r\r\xc3": "line 4 ", "1\x002\x00": "line 1 ",
+		strings.Repeat("é\n", 9999) + "\xe9\n": "line 10000 ",
+	} {
+		if _, err := io.ReadAll(input.Text(strings.NewReader(content))); err == nil || !strings.HasPrefix(err.Error(), line) {
+			t.Errorf("%.20q: got %v, want %s", content, err, line)
+		}
+	}
+}

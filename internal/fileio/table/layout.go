@@ -36,6 +36,26 @@ func findSeparator(content []byte) rune {
 	return ','
 }
 
+// noSeparator stands in no text that people write.
+const noSeparator = '\x1f'
+
+// hasLoneHeading reports whether one of the first lines is a heading and nothing
+// else, while none has a heading among other cells.
+func hasLoneHeading(content []byte, separator rune, headings []string) (found bool) {
+	reader := newReader(content[:min(len(content), 1<<16)], separator)
+	reader.LazyQuotes = true
+	for range 5 {
+		cells, _ := reader.Read()
+		if slices.ContainsFunc(cells, func(cell string) bool { return indexOfHeading(headings, cell) >= 0 }) {
+			if len(cells) > 1 {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}
+
 func isNumberList(line string) bool {
 	words := strings.Fields(line)
 	return len(words) > 1 && !slices.ContainsFunc(words, isText)
@@ -77,10 +97,11 @@ func bodyExtent(rows []Row) (first, end int) {
 }
 
 // withoutComments drops the remarks that start with #. NumPy writes its header
-// that way too, so a first row that spans the table is kept.
-func withoutComments(rows []Row) []Row {
+// that way too, so a first row that spans the table is kept. commented holds
+// those that span the table or have a number, and so may be rows put aside.
+func withoutComments(rows []Row) (kept, commented []Row) {
 	_, width := bodyExtent(rows)
-	kept := rows[:0]
+	kept = rows[:0]
 	for i, row := range rows {
 		text, marked := strings.CutPrefix(row.Cells[0], "#")
 		filled, _, end := extent(row.Cells)
@@ -90,9 +111,11 @@ func withoutComments(rows []Row) []Row {
 		case len(kept) == 0 && filled > 1 && end == width && i+1 < len(rows) && !slices.ContainsFunc(rows[i+1].Cells[1:], isText):
 			row.Cells[0] = strings.TrimSpace(text)
 			kept = append(kept, row)
+		case filled > 1 && (end == width || slices.ContainsFunc(row.Cells, isNumber)):
+			commented = append(commented, row)
 		}
 	}
-	return kept
+	return kept, commented
 }
 
 // withoutTitles drops what stands above the table: lines of prose, and short

@@ -66,6 +66,8 @@ func (t *Table) NumberIn(i, j int, text string) (float64, error) {
 // IsText reports whether a cell holds something other than a number.
 func (t *Table) IsText(i, j int) bool { return isText(t.Cell(i, j)) }
 
+func isNumber(cell string) bool { return cell != "" && !isText(cell) }
+
 func isText(cell string) bool {
 	_, err := decimalMark{}.parse(cell)
 	return cell != "" && errors.Is(err, errNotNumber)

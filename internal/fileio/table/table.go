@@ -1,9 +1,10 @@
-// Package table reads CSV and TSV as spreadsheets save them and people type
-// them. It finds the separator and the decimal mark, sets titles aside, drops
-// empty rows and columns, and remembers where each cell stood for messages.
+// Package table reads CSV, TSV and .xlsx as spreadsheets save them and people
+// type them. It finds the separator and the decimal mark, sets titles aside,
+// drops empty rows and columns, and remembers where each cell stood for messages.
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -14,7 +15,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/carom-mc/carom/internal/fileio/input"
 )
@@ -34,6 +34,8 @@ type Table struct {
 	// columns holds each column's position in the file, from 1.
 	columns []int
 	mark    decimalMark
+	// commented holds the comments that would pass for rows.
+	commented []Row
 }
 
 // Row is one record, with the space around its cells trimmed.
@@ -42,39 +44,75 @@ type Row struct {
 	Cells []string
 }
 
+// HasExtension reports whether a path's extension is that of a table.
+func HasExtension(path string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".xlsx"}, input.Extension(path))
+}
+
 // Read reads a table. Pass it to input.Read, which names the file in errors.
-func Read(r io.Reader) (*Table, error) {
-	content, err := io.ReadAll(io.LimitReader(input.Text(r), MaxBytes+1))
-	switch {
+func Read(r io.Reader) (*Table, error) { return read(r, findSeparator) }
+
+// ReadList is [Read] for a table that may be a single column under one of the
+// headings. Its lines are then whole cells, whatever separators they hold.
+func ReadList(r io.Reader, headings ...string) (*Table, error) {
+	return read(r, func(content []byte) rune {
+		if separator := findSeparator(content); !hasLoneHeading(content, separator, headings) {
+			return separator
+		}
+		return noSeparator
+	})
+}
+
+func read(r io.Reader, separatorOf func([]byte) rune) (*Table, error) {
+	source := bufio.NewReader(r)
+	magic, _ := source.Peek(len(workbookMagic))
+	isWorkbook := string(magic) == workbookMagic || string(magic) == oldWorkbookMagic
+	var decoded io.Reader = source
+	if !isWorkbook {
+		decoded = input.Text(source)
+	}
+	var rows []Row
+	switch content, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1)); {
 	case err != nil:
 		return nil, err
 	case len(content) > MaxBytes:
-		return nil, fmt.Errorf("the table is larger than the limit of %d MiB", MaxBytes>>20)
-	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
-		return nil, errors.New("this is a workbook, not text; save the sheet as CSV")
+		return nil, errTooLarge
+	case isWorkbook:
+		if rows, err = workbookRecords(content, input.Part(r)); err != nil {
+			return nil, err
+		}
+	default:
+		if rows, err = textRecords(content, separatorOf); err != nil {
+			return nil, err
+		}
 	}
+	rows, commented := withoutComments(rows)
+	t, err := tidy(withoutTitles(rows))
+	if err == nil {
+		t.commented = commented
+	}
+	return t, err
+}
+
+func textRecords(content []byte, separatorOf func([]byte) rune) ([]Row, error) {
 	if bytes.IndexByte(content, '\r') >= 0 {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 		content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n"))
 	}
-	if at := bytes.Index(content, []byte(string(utf8.RuneError))); at >= 0 {
-		return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as CSV UTF-8", 1+bytes.Count(content[:at], []byte("\n")))
-	}
-	separator := findSeparator(content)
 	// Excel's hint is blanked, not cut, so that lines keep their numbers.
 	if hint := separatorHint.FindSubmatch(content); hint != nil {
-		separator, content = rune(hint[1][0]), content[len(hint[0])-1:]
+		return records(content[len(hint[0])-1:], rune(hint[1][0]))
 	}
-	rows, err := records(content, separator)
-	if err != nil {
-		return nil, err
-	}
-	return tidy(withoutTitles(withoutComments(rows)))
+	return records(content, separatorOf(content))
 }
 
 var separatorHint = regexp.MustCompile(`^(?i:sep)=([,;|\t])\n`)
 
-var errTooManyCells = fmt.Errorf("the table has more than the limit of %d cells or %d rows", MaxCells, MaxRows)
+var (
+	errEmpty        = errors.New("the table is empty")
+	errTooLarge     = fmt.Errorf("the table is larger than the limit of %d MiB", MaxBytes>>20)
+	errTooManyCells = fmt.Errorf("the table has more than the limit of %d cells or %d rows", MaxCells, MaxRows)
+)
 
 func newReader(content []byte, separator rune) *csv.Reader {
 	reader := csv.NewReader(bytes.NewReader(content))
@@ -118,7 +156,7 @@ func records(content []byte, separator rune) ([]Row, error) {
 // tidy pads the rows to one width and drops the columns that are empty.
 func tidy(rows []Row) (*Table, error) {
 	if len(rows) == 0 {
-		return nil, errors.New("the table is empty")
+		return nil, errEmpty
 	}
 	var used []bool
 	for _, row := range rows {
@@ -148,6 +186,23 @@ func tidy(rows []Row) (*Table, error) {
 	return t, nil
 }
 
+// Notes names the rows that were skipped because they are commented out, for
+// the summary of whatever the table shapes.
+func (t *Table) Notes() []string {
+	const shown = 6
+	var rows []string
+	for _, row := range t.commented[:min(len(t.commented), shown)] {
+		rows = append(rows, fmt.Sprintf("%.60q on line %d", row.Cells[0], row.Line))
+	}
+	if more := len(t.commented) - shown; more > 0 {
+		rows = append(rows, fmt.Sprintf("and %d more", more))
+	}
+	if rows == nil {
+		return nil
+	}
+	return []string{`rows that start with "# " are skipped as comments: ` + strings.Join(rows, ", ")}
+}
+
 // Width returns the number of columns.
 func (t *Table) Width() int { return len(t.columns) }
 
@@ -160,12 +215,19 @@ func (t *Table) Errorf(i, j int, format string, args ...any) error {
 }
 
 // Column returns the first column whose heading is one of names, or -1.
-// Headings are compared by their [Words].
+// Headings are compared by their [Words], unless one is the name exactly.
 func (t *Table) Column(names ...string) int {
-	return slices.IndexFunc(t.Rows[0].Cells, func(heading string) bool {
-		words := Words(heading)
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Equal(words, Words(name)) })
-	})
+	for j, heading := range t.Rows[0].Cells {
+		if k := indexOfHeading(names, heading); k >= 0 {
+			return max(j, slices.Index(t.Rows[0].Cells, names[k]))
+		}
+	}
+	return -1
+}
+
+func indexOfHeading(names []string, heading string) int {
+	words := Words(heading)
+	return slices.IndexFunc(names, func(name string) bool { return slices.Equal(words, Words(name)) })
 }
 
 // Words splits a heading into lower-case words, whatever stands between them.

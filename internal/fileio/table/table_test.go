@@ -10,16 +10,18 @@ import (
 	"github.com/carom-mc/carom/internal/fileio/table"
 )
 
-func matrix(text string) (*table.Matrix, error) {
-	t, err := table.Read(strings.NewReader(text))
+func matrix(r io.Reader) (*table.Matrix, error) {
+	t, err := table.Read(r)
 	if err != nil {
 		return nil, err
 	}
 	return t.Matrix()
 }
 
-func describe(text string) string {
-	m, err := matrix(text)
+func describe(text string) string { return describeFrom(strings.NewReader(text)) }
+
+func describeFrom(r io.Reader) string {
+	m, err := matrix(r)
 	if err != nil {
 		return err.Error()
 	}
@@ -69,10 +71,10 @@ func TestLabelsAndRefusals(t *testing.T) {
 		"1;2\n3;1,500":               `line 2, column 2: "1,500" could mean 1500 or 1.5000; write it as one of these`,
 		"0,5;1.500":                  `line 1, column 2: "1.500" could mean 1500 or 1.5000; write it as one of these`,
 		"a,b\n\"1,2\n3,4\n":          "line 2: a quotation mark is never closed",
-		"a,b\n1,2\ncaf\xe9,3":        "line 3 is not UTF-8 text; save the file as CSV UTF-8",
+		"a,b\n1,2\ncaf\xe9,3":        `line 3 is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8")`,
 		" \n,,\n":                    "the table is empty",
 		strings.Repeat(",", 1<<24):   "the table has more than the limit of 10000000 cells or 1000000 rows",
-		"PK\x03\x04xl/workbook.xml,": "this is a workbook, not text; save the sheet as CSV",
+		"PK\x03\x04xl/workbook.xml,": "this is not an .xlsx workbook, or it is damaged or has a password; save it again as .xlsx or CSV",
 	} {
 		if got := describe(text); got != want {
 			t.Errorf("%.40q: got %s, want %s", text, got, want)
@@ -90,11 +92,45 @@ func TestColumnIgnoresCaseAndPunctuation(t *testing.T) {
 	}
 }
 
+func TestExactHeadingComesFirst(t *testing.T) {
+	if found, _ := table.Read(strings.NewReader("W,w\n1,2")); found.Column("w") != 1 {
+		t.Errorf("got column %d", found.Column("w"))
+	}
+}
+
+func TestListsKeepTheirSeparators(t *testing.T) {
+	for text, want := range map[string]string{
+		"system\nplain\ns=5;S=30\nother":     "system|plain|s=5;S=30|other",
+		"System\ns=5,S=30\n\"s=6,S=40\"":     "System|s=5,S=30|s=6,S=40",
+		"system\nsystem;cost\na;1\nb;2\nc;3": "system|a|b|c",
+	} {
+		list, err := table.ReadList(strings.NewReader(text), "system")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for i := range list.Rows {
+			names = append(names, list.Cell(i, 0))
+		}
+		if got := strings.Join(names, "|"); got != want {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
+func TestCommentedRowsAreNamed(t *testing.T) {
+	found, _ := table.Read(strings.NewReader("# by hand\nname,min,max\n# 2 oil,0\nwax,0,1\n# tar,none,none\nsoot,0,1"))
+	const want = `[rows that start with "# " are skipped as comments: "# 2 oil" on line 3, "# tar" on line 5]`
+	if got := fmt.Sprint(found.Notes()); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzMatrix(f *testing.F) {
 	f.Add("Title\n\n;a;b\na;0,25;75%\nb;\"1/3\";1.500,0\n# end")
 	f.Add("1 2\n3 4")
 	f.Fuzz(func(t *testing.T, text string) {
-		if m, err := matrix(text); err == nil && len(m.Values) != m.Rows*m.Columns {
+		if m, err := matrix(strings.NewReader(text)); err == nil && len(m.Values) != m.Rows*m.Columns {
 			t.Errorf("%d values in %d × %d", len(m.Values), m.Rows, m.Columns)
 		}
 	})
@@ -107,7 +143,7 @@ func BenchmarkMillionNumbers(b *testing.B) {
 		_, _ = io.WriteString(&text, map[bool]string{false: ",", true: "\n"}[k%1000 == 999])
 	}
 	for b.Loop() {
-		if _, err := matrix(text.String()); err != nil {
+		if _, err := matrix(strings.NewReader(text.String())); err != nil {
 			b.Fatal(err)
 		}
 	}
