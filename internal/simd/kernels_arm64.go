@@ -89,10 +89,15 @@ func addScaled64Head(y []float64, alpha float64, x []float64) (done int) {
 	return 0
 }
 
-func combine(dst, columns, weights Wide, n, count, stride int) {
-	if active == NEON {
-		combineNEON(&dst.Hi[0], &dst.Lo[0], &columns.Hi[0], &columns.Lo[0], &weights.Hi[0], &weights.Lo[0], n, count, stride)
-	} else {
-		combinePortable(dst, columns, weights, n, count, stride)
+func addWide(p *WideProduct, sums []Wide, first, t, count int) {
+	n := len(p.Rows) - first
+	c, rows, columns, a, b := &sums[0].Hi, &p.Rows[first], &p.Columns[t], &p.A[first].Hi, &p.B[t*p.BStride].Hi
+	switch {
+	case active != NEON:
+		addWidePortable(p, sums, first, t, count)
+	case count == 1:
+		addWide1NEON(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+	default:
+		addWide4NEON(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
 	}
 }

@@ -1326,78 +1326,231 @@ paired:
 visited:
 	RET
 
-// func combineNEON(dstHi, dstLo, columnsHi, columnsLo, weightsHi, weightsLo *float64, n, count, stride int)
-TEXT ·combineNEON(SB), NOSPLIT, $0-72
-	MOVD dstHi+0(FP), R0
-	MOVD dstLo+8(FP), R1
-	MOVD columnsHi+16(FP), R2
-	MOVD columnsLo+24(FP), R3
-	MOVD n+48(FP), R4
+// func addWide1NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)
+TEXT ·addWide1NEON(SB), NOSPLIT, $0-80
+	MOVD columns+32(FP), R0
+	MOVWU 0(R0), R0
+	MOVD stride+56(FP), R1
+	MUL R1, R0, R0
+	MOVD c+0(FP), R2
+	ADD R0<<4, R2, R0
+	MOVD a+8(FP), R1
+	MOVD rows+24(FP), R2
+	MOVD n+40(FP), R3
 
 rows:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD weightsHi+32(FP), R5
-	MOVD weightsLo+40(FP), R6
-	MOVD stride+64(FP), R7
-	LSL $3, R7, R7
-	MOVD R2, R8
-	MOVD R3, R9
-	MOVD count+56(FP), R10
+	MOVWU 0(R2), R4
+	SUBS $1, R3, R5
+	MOVD R4, R5
+	BLE located
+	MOVWU 4(R2), R5
 
-columns:
-	FMOVD 0(R5), F4
-	FMOVD 0(R6), F5
-	FLDPQ 0(R8), (F6, F7)
-	FLDPQ 0(R9), (F8, F9)
-	WORD $0x4fc490ca // fmul v10.2d, v6.2d, v4.d[0]
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4fc410cb // fmla v11.2d, v6.2d, v4.d[0]
-	WORD $0x4fc510cb // fmla v11.2d, v6.2d, v5.d[0]
-	WORD $0x4fc4110b // fmla v11.2d, v8.2d, v4.d[0]
-	WORD $0x4e6ad40c // fadd v12.2d, v0.2d, v10.2d
-	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
-	WORD $0x4eedd58e // fsub v14.2d, v12.2d, v13.2d
-	WORD $0x4eeed40e // fsub v14.2d, v0.2d, v14.2d
-	WORD $0x4eedd54d // fsub v13.2d, v10.2d, v13.2d
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	WORD $0x4eac1d80 // orr v0.16b, v12.16b, v12.16b
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4fc490ef // fmul v15.2d, v7.2d, v4.d[0]
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4fc410f0 // fmla v16.2d, v7.2d, v4.d[0]
-	WORD $0x4fc510f0 // fmla v16.2d, v7.2d, v5.d[0]
-	WORD $0x4fc41130 // fmla v16.2d, v9.2d, v4.d[0]
-	WORD $0x4e6fd431 // fadd v17.2d, v1.2d, v15.2d
-	WORD $0x4ee1d632 // fsub v18.2d, v17.2d, v1.2d
-	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
-	WORD $0x4ef3d433 // fsub v19.2d, v1.2d, v19.2d
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4eb11e21 // orr v1.16b, v17.16b, v17.16b
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	ADD R7, R8, R8
-	ADD R7, R9, R9
-	ADD $8, R5, R5
-	ADD $8, R6, R6
+located:
+	LSL $4, R4, R4
+	LSL $4, R5, R5
+	ADD R4, R0, R6
+	ADD R5, R0, R7
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F3
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	MOVD b+16(FP), R7
+	MOVD aStride+64(FP), R8
+	MOVD bStride+72(FP), R9
+	MOVD R1, R6
+	MOVD depth+48(FP), R10
+
+terms:
+	FLDPQ 0(R6), (F4, F5)
+	WORD $0x4ec53882 // zip1 v2.2d, v4.2d, v5.2d
+	WORD $0x4ec57883 // zip2 v3.2d, v4.2d, v5.2d
+	MOVD R7, R11
+	FMOVQ 0(R11), F6
+	WORD $0x4fc69047 // fmul v7.2d, v2.2d, v6.d[0]
+	WORD $0x4e67d407 // fadd v7.2d, v0.2d, v7.2d
+	WORD $0x4ee7d408 // fsub v8.2d, v0.2d, v7.2d
+	WORD $0x4e68d4e9 // fadd v9.2d, v7.2d, v8.2d
+	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
+	WORD $0x4ea71ce0 // orr v0.16b, v7.16b, v7.16b
+	WORD $0x4fc61048 // fmla v8.2d, v2.2d, v6.d[0]
+	WORD $0x4fc61848 // fmla v8.2d, v2.2d, v6.d[1]
+	WORD $0x4fc61068 // fmla v8.2d, v3.2d, v6.d[0]
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	ADD R9<<4, R11, R11
+	ADD R8<<4, R6, R6
+	ADD $16, R7, R7
 	SUBS $1, R10, R10
-	BGT columns
-	WORD $0x4e62d404 // fadd v4.2d, v0.2d, v2.2d
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
-	WORD $0x4e63d425 // fadd v5.2d, v1.2d, v3.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	FSTPQ (F4, F5), 0(R0)
-	FSTPQ (F2, F3), 0(R1)
-	ADD $32, R0, R0
+	BGT terms
+	ADD R4, R0, R6
+	ADD R5, R0, R7
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	FMOVQ F3, 0(R7)
+	FMOVQ F2, 0(R6)
 	ADD $32, R1, R1
-	ADD $32, R2, R2
-	ADD $32, R3, R3
-	SUBS $4, R4, R4
+	ADD $8, R2, R2
+	SUBS $2, R3, R3
+	BGT rows
+	RET
+
+// func addWide4NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)
+TEXT ·addWide4NEON(SB), NOSPLIT, $0-80
+	MOVD columns+32(FP), R0
+	MOVWU 0(R0), R0
+	MOVD stride+56(FP), R1
+	MUL R1, R0, R0
+	MOVD c+0(FP), R2
+	ADD R0<<4, R2, R0
+	MOVD columns+32(FP), R1
+	MOVWU 4(R1), R1
+	MOVD stride+56(FP), R2
+	MUL R2, R1, R1
+	MOVD c+0(FP), R3
+	ADD R1<<4, R3, R1
+	MOVD columns+32(FP), R2
+	MOVWU 8(R2), R2
+	MOVD stride+56(FP), R3
+	MUL R3, R2, R2
+	MOVD c+0(FP), R4
+	ADD R2<<4, R4, R2
+	MOVD columns+32(FP), R3
+	MOVWU 12(R3), R3
+	MOVD stride+56(FP), R4
+	MUL R4, R3, R3
+	MOVD c+0(FP), R5
+	ADD R3<<4, R5, R3
+	MOVD a+8(FP), R4
+	MOVD rows+24(FP), R5
+	MOVD n+40(FP), R6
+
+rows:
+	MOVWU 0(R5), R7
+	SUBS $1, R6, R8
+	MOVD R7, R8
+	BLE located
+	MOVWU 4(R5), R8
+
+located:
+	LSL $4, R7, R7
+	LSL $4, R8, R8
+	ADD R7, R0, R9
+	ADD R8, R0, R10
+	FMOVQ 0(R9), F8
+	FMOVQ 0(R10), F9
+	WORD $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
+	WORD $0x4ec97904 // zip2 v4.2d, v8.2d, v9.2d
+	ADD R7, R1, R9
+	ADD R8, R1, R10
+	FMOVQ 0(R9), F8
+	FMOVQ 0(R10), F9
+	WORD $0x4ec93901 // zip1 v1.2d, v8.2d, v9.2d
+	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
+	ADD R7, R2, R9
+	ADD R8, R2, R10
+	FMOVQ 0(R9), F8
+	FMOVQ 0(R10), F9
+	WORD $0x4ec93902 // zip1 v2.2d, v8.2d, v9.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	ADD R7, R3, R9
+	ADD R8, R3, R10
+	FMOVQ 0(R9), F8
+	FMOVQ 0(R10), F9
+	WORD $0x4ec93903 // zip1 v3.2d, v8.2d, v9.2d
+	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
+	MOVD b+16(FP), R10
+	MOVD aStride+64(FP), R11
+	MOVD bStride+72(FP), R12
+	MOVD R4, R9
+	MOVD depth+48(FP), R13
+
+terms:
+	FLDPQ 0(R9), (F10, F11)
+	WORD $0x4ecb3948 // zip1 v8.2d, v10.2d, v11.2d
+	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
+	MOVD R10, R14
+	FMOVQ 0(R14), F12
+	WORD $0x4fcc910d // fmul v13.2d, v8.2d, v12.d[0]
+	WORD $0x4e6dd40d // fadd v13.2d, v0.2d, v13.2d
+	WORD $0x4eedd40e // fsub v14.2d, v0.2d, v13.2d
+	WORD $0x4e6ed5af // fadd v15.2d, v13.2d, v14.2d
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	WORD $0x4ead1da0 // orr v0.16b, v13.16b, v13.16b
+	WORD $0x4fcc110e // fmla v14.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc190e // fmla v14.2d, v8.2d, v12.d[1]
+	WORD $0x4fcc112e // fmla v14.2d, v9.2d, v12.d[0]
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	ADD R12<<4, R14, R14
+	FMOVQ 0(R14), F16
+	WORD $0x4fd09111 // fmul v17.2d, v8.2d, v16.d[0]
+	WORD $0x4e71d431 // fadd v17.2d, v1.2d, v17.2d
+	WORD $0x4ef1d432 // fsub v18.2d, v1.2d, v17.2d
+	WORD $0x4e72d633 // fadd v19.2d, v17.2d, v18.2d
+	WORD $0x4ef3d433 // fsub v19.2d, v1.2d, v19.2d
+	WORD $0x4eb11e21 // orr v1.16b, v17.16b, v17.16b
+	WORD $0x4fd01112 // fmla v18.2d, v8.2d, v16.d[0]
+	WORD $0x4fd01912 // fmla v18.2d, v8.2d, v16.d[1]
+	WORD $0x4fd01132 // fmla v18.2d, v9.2d, v16.d[0]
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	ADD R12<<4, R14, R14
+	FMOVQ 0(R14), F20
+	WORD $0x4fd49115 // fmul v21.2d, v8.2d, v20.d[0]
+	WORD $0x4e75d455 // fadd v21.2d, v2.2d, v21.2d
+	WORD $0x4ef5d456 // fsub v22.2d, v2.2d, v21.2d
+	WORD $0x4e76d6b7 // fadd v23.2d, v21.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4eb51ea2 // orr v2.16b, v21.16b, v21.16b
+	WORD $0x4fd41116 // fmla v22.2d, v8.2d, v20.d[0]
+	WORD $0x4fd41916 // fmla v22.2d, v8.2d, v20.d[1]
+	WORD $0x4fd41136 // fmla v22.2d, v9.2d, v20.d[0]
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	ADD R12<<4, R14, R14
+	FMOVQ 0(R14), F24
+	WORD $0x4fd89119 // fmul v25.2d, v8.2d, v24.d[0]
+	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
+	WORD $0x4ef9d47a // fsub v26.2d, v3.2d, v25.2d
+	WORD $0x4e7ad73b // fadd v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd47b // fsub v27.2d, v3.2d, v27.2d
+	WORD $0x4eb91f23 // orr v3.16b, v25.16b, v25.16b
+	WORD $0x4fd8111a // fmla v26.2d, v8.2d, v24.d[0]
+	WORD $0x4fd8191a // fmla v26.2d, v8.2d, v24.d[1]
+	WORD $0x4fd8113a // fmla v26.2d, v9.2d, v24.d[0]
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	ADD R12<<4, R14, R14
+	ADD R11<<4, R9, R9
+	ADD $16, R10, R10
+	SUBS $1, R13, R13
+	BGT terms
+	ADD R7, R0, R9
+	ADD R8, R0, R10
+	WORD $0x4ec43808 // zip1 v8.2d, v0.2d, v4.2d
+	WORD $0x4ec47809 // zip2 v9.2d, v0.2d, v4.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ F8, 0(R9)
+	ADD R7, R1, R9
+	ADD R8, R1, R10
+	WORD $0x4ec53828 // zip1 v8.2d, v1.2d, v5.2d
+	WORD $0x4ec57829 // zip2 v9.2d, v1.2d, v5.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ F8, 0(R9)
+	ADD R7, R2, R9
+	ADD R8, R2, R10
+	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
+	WORD $0x4ec67849 // zip2 v9.2d, v2.2d, v6.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ F8, 0(R9)
+	ADD R7, R3, R9
+	ADD R8, R3, R10
+	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
+	WORD $0x4ec77869 // zip2 v9.2d, v3.2d, v7.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ F8, 0(R9)
+	ADD $32, R4, R4
+	ADD $8, R5, R5
+	SUBS $2, R6, R6
 	BGT rows
 	RET

@@ -34,6 +34,6 @@ func distance64Head(_, _ []float64) (sum float64, done int) { return 0, 0 }
 
 func addScaled64Head(_ []float64, _ float64, _ []float64) (done int) { return 0 }
 
-func combine(dst, columns, weights Wide, n, count, stride int) {
-	combinePortable(dst, columns, weights, n, count, stride)
+func addWide(p *WideProduct, sums []Wide, first, t, count int) {
+	addWidePortable(p, sums, first, t, count)
 }

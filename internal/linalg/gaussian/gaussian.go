@@ -5,10 +5,12 @@ package gaussian
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/linalg/ldl"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
 )
 
@@ -36,18 +38,26 @@ func New(ctx context.Context, a *sparse.Matrix, threads int) (Core, error) {
 	const slight = 3e5
 	dimension := float64(max(a.Columns()-a.Rows(), 1))
 	breakEven := max(slight, float64(a.Columns())*dimension*dimension/advantage)
+	if plan := ldl.NewPlan(ctx, a, breakEven); plan != nil && plan.Work <= breakEven {
+		return newSparse(a, plan, ones(a.Columns()), threads), nil
+	}
 	assembly := 0.0
 	for _, count := range a.ColumnCounts() {
 		assembly += float64(count) * float64(count) / 2
 	}
-	if assembly > breakEven {
+	if assembly > breakEven || 2*len(slackless(a)) < a.Rows() {
 		return NewDense(ctx, a, threads)
 	}
-	ordering := sparse.Order(a)
-	if ordering.Work > breakEven && 2*len(slackless(a)) < a.Rows() {
-		return NewDense(ctx, a, threads)
+	return planSparse(ctx, a, ones(a.Columns()), threads)
+}
+
+// planSparse returns the sparse core, whatever it costs.
+func planSparse(ctx context.Context, a *sparse.Matrix, weights []float64, threads int) (Core, error) {
+	plan := ldl.NewPlan(ctx, a, math.Inf(1))
+	if plan == nil {
+		return nil, ctx.Err()
 	}
-	return newSparse(a, ordering, ones(a.Columns())), nil
+	return newSparse(a, plan, weights, threads), nil
 }
 
 func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

@@ -29,7 +29,8 @@ func (n *Null) Factor(ctx context.Context, precision []float64) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if _, isSparse := n.core.(*Sparse); n.core.Factor(precision) > sound || !isSparse {
+	present, isSparse := n.core.(*Sparse)
+	if n.core.Factor(precision) > sound || !isSparse {
 		return nil
 	}
 	weights, widths := make([]float64, len(precision)), make([]float64, len(precision))
@@ -38,7 +39,7 @@ func (n *Null) Factor(ctx context.Context, precision []float64) error {
 	}
 	graded, err := nullspace.Echelon(ctx, n.a.Select(n.rows, sparse.All(len(widths))), widths)
 	if err == nil {
-		n.core = newSparse(graded, sparse.Order(graded), weights)
+		n.core, err = planSparse(ctx, graded, weights, present.threads)
 	}
 	return err
 }

@@ -93,21 +93,21 @@ func Echelon(ctx context.Context, a *sparse.Matrix, scale []float64) (*sparse.Ma
 
 // eliminate gives each row a basic variable, taking the shortest row first.
 func (t *Tableau) eliminate(ctx context.Context) error {
-	queue := sparse.NewQueue(len(t.rows), len(t.count))
+	queue := newQueue(len(t.rows), len(t.count))
 	for i := range slices.Backward(t.rows) {
-		queue.Set(i, len(t.rows[i].entries))
+		queue.set(i, len(t.rows[i].entries))
 	}
 	for range t.rows {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		i := queue.PopLeast()
+		i := queue.popLeast()
 		if len(t.rows[i].entries) == 0 {
 			continue
 		}
 		for _, other := range t.pivot(i, t.choose(i)) {
 			if t.rows[other].basic < 0 {
-				queue.Set(int(other), len(t.rows[other].entries))
+				queue.set(int(other), len(t.rows[other].entries))
 			}
 		}
 	}

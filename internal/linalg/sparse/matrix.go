@@ -1,5 +1,5 @@
-// Package sparse holds sparse matrices and the double-double factorisation of
-// their weighted normal equations.
+// Package sparse holds matrices in compressed rows, with products in
+// double-double arithmetic.
 package sparse
 
 import (
@@ -10,25 +10,21 @@ import (
 
 // Matrix is a sparse matrix stored by rows, each in order of column.
 type Matrix struct {
+	Pattern
 	columns int
-	start   []int
-	index   []int32
 	value   []float64
 }
 
 // New returns a matrix with no rows yet, and room for the given number of entries.
 func New(columns, entries int) *Matrix {
-	return &Matrix{columns, []int{0}, make([]int32, 0, entries), make([]float64, 0, entries)}
+	return &Matrix{Pattern{[]int{0}, make([]int32, 0, entries)}, columns, make([]float64, 0, entries)}
 }
 
 // Put adds an entry to the row that is being built.
 func (a *Matrix) Put(column int, value float64) {
-	a.index = append(a.index, int32(column))
+	a.To = append(a.To, int32(column))
 	a.value = append(a.value, value)
 }
-
-// EndRow finishes the row that is being built.
-func (a *Matrix) EndRow() { a.start = append(a.start, len(a.index)) }
 
 // AddColumn adds an empty column and returns its number.
 func (a *Matrix) AddColumn() int {
@@ -36,25 +32,19 @@ func (a *Matrix) AddColumn() int {
 	return a.columns - 1
 }
 
-// Rows returns the number of rows.
-func (a *Matrix) Rows() int { return len(a.start) - 1 }
-
 // Columns returns the number of columns.
 func (a *Matrix) Columns() int { return a.columns }
 
-// Entries returns the number of stored entries.
-func (a *Matrix) Entries() int { return len(a.index) }
-
 // Row returns the columns and values of row i. They are the matrix's own.
 func (a *Matrix) Row(i int) ([]int32, []float64) {
-	from, to := a.start[i], a.start[i+1]
-	return a.index[from:to], a.value[from:to]
+	from, to := a.Start[i], a.Start[i+1]
+	return a.To[from:to], a.value[from:to]
 }
 
 // ColumnCounts returns the number of entries in each column.
 func (a *Matrix) ColumnCounts() []int {
 	counts := make([]int, a.columns)
-	for _, j := range a.index {
+	for _, j := range a.To {
 		counts[j]++
 	}
 	return counts
@@ -62,20 +52,8 @@ func (a *Matrix) ColumnCounts() []int {
 
 // Transpose returns the transpose.
 func (a *Matrix) Transpose() *Matrix {
-	t := &Matrix{a.Rows(), make([]int, a.columns+1), make([]int32, len(a.index)), make([]float64, len(a.index))}
-	next := a.ColumnCounts()
-	for j, count := range next {
-		next[j] = t.start[j]
-		t.start[j+1] = t.start[j] + count
-	}
-	for i := range a.Rows() {
-		columns, values := a.Row(i)
-		for k, j := range columns {
-			t.index[next[j]], t.value[next[j]] = int32(i), values[k]
-			next[j]++
-		}
-	}
-	return t
+	pattern, values := a.Transposed(a.columns, a.value)
+	return &Matrix{pattern, a.Rows(), values}
 }
 
 // Select returns a copy of the given rows, in any order, and of the given
@@ -87,7 +65,7 @@ func (a *Matrix) Select(rows, columns []int) *Matrix {
 	}
 	entries := 0
 	for _, i := range rows {
-		entries += a.start[i+1] - a.start[i]
+		entries += a.Start[i+1] - a.Start[i]
 	}
 	part := New(len(columns), entries)
 	for _, i := range rows {

@@ -54,29 +54,29 @@ type multifrontal struct {
 }
 
 func (p *Plan) factor(ctx context.Context, threads int, m *Matrix, symmetrize bool) (*Factors, error) {
-	f := &Factors{plan: p, upper: simd.MakeAligned[float64](p.entries), pivots: make([]float64, m.Order())}
-	f.ranked, f.local = make([]float64, m.Order()), make([]float64, p.widest)
+	f := &Factors{plan: p, upper: simd.MakeAligned[float64](p.Entries), pivots: make([]float64, m.Order())}
+	f.ranked, f.local = make([]float64, m.Order()), make([]float64, p.Widest)
 	if f.lower = f.upper; !symmetrize {
-		f.lower = simd.MakeAligned[float64](p.entries)
+		f.lower = simd.MakeAligned[float64](p.Entries)
 	}
 	s := multifrontal{Factors: f, exit: make([]float64, m.Order()), place: make([]int32, m.Order())}
 	s.sortEdges(m)
 	s.stack = simd.MakeAligned[float64](p.stackSize())[:0]
-	buffer := simd.MakeAligned[float64](p.widest * (p.widest + 1))
-	b := &block{ones: slices.Repeat([]float64{1}, p.widest+1), threads: threads}
-	for i := range p.fronts {
-		front := &p.fronts[i]
-		if (i%1024 == 0 || front.size > 256) && ctx.Err() != nil {
+	buffer := simd.MakeAligned[float64](p.Widest * (p.Widest + 1))
+	b := &block{ones: slices.Repeat([]float64{1}, p.Widest+1), threads: threads}
+	for i := range p.Fronts {
+		front := &p.Fronts[i]
+		if (i%1024 == 0 || front.Size > 256) && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		states, pivots := p.statesOf(front), int(front.pivots)
+		states, pivots := p.NodesOf(front), int(front.Pivots)
 		b.data, b.width = buffer[:len(states)*(len(states)+1)], len(states)+1
 		s.assemble(b, states, pivots)
-		for range front.children {
+		for range front.Children {
 			s.popUpdate(b)
 		}
 		if trap := b.factorRows(0, pivots); trap != none {
-			return nil, TrapError{int(p.order[states[trap]])}
+			return nil, TrapError{int(p.Order[states[trap]])}
 		}
 		b.reduceRows(0, pivots, len(states))
 		s.store(b, states, pivots, symmetrize)
@@ -88,9 +88,9 @@ func (p *Plan) factor(ctx context.Context, threads int, m *Matrix, symmetrize bo
 // stackSize returns the most entries that wait on the stack at one time.
 func (p *Plan) stackSize() (most int) {
 	tops := []int{0}
-	for _, f := range p.fronts {
-		tops = tops[:len(tops)-int(f.children)]
-		if rest := int(f.size - f.pivots); rest > 0 {
+	for _, f := range p.Fronts {
+		tops = tops[:len(tops)-int(f.Children)]
+		if rest := int(f.Size - f.Pivots); rest > 0 {
 			tops = append(tops, tops[len(tops)-1]+rest*rest)
 		}
 		most = max(most, tops[len(tops)-1])
@@ -122,7 +122,7 @@ type edge struct {
 
 // sortEdges lays out m by rank, so that the fronts read it in the order of memory.
 func (s *multifrontal) sortEdges(m *Matrix) {
-	ranks := s.plan.rank
+	ranks := s.plan.Rank
 	s.starts, s.edges = make([]int, len(ranks)+1), simd.MakeAligned[edge](len(m.To)/2)
 	for i, rank := range ranks {
 		later := 0

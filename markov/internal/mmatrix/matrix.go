@@ -12,20 +12,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/simd"
 )
 
 // Pattern lists each state's neighbours in rising order. No state is its own neighbour.
-type Pattern struct {
-	Start []int // row i is To[Start[i]:Start[i+1]]
-	To    []int32
-}
+type Pattern struct{ sparse.Pattern }
 
 // Order returns the number of states.
-func (p *Pattern) Order() int { return len(p.Start) - 1 }
-
-// Neighbours returns the columns of row i.
-func (p *Pattern) Neighbours(i int) []int32 { return p.To[p.Start[i]:p.Start[i+1]] }
+func (p *Pattern) Order() int { return p.Rows() }
 
 // Row returns the part of values, which has an entry for each of To, that lies in row i.
 func (p *Pattern) Row(values []float64, i int) []float64 { return values[p.Start[i]:p.Start[i+1]] }
@@ -46,8 +41,8 @@ func New(moves Pattern, weights []float64) *Matrix {
 		m.In = transposeFull(n, weights)
 		return m.summed()
 	}
-	var back Pattern
-	back, m.In = transpose(moves, weights)
+	var back sparse.Pattern
+	back, m.In = moves.Transposed(moves.Order(), weights)
 	if !slices.Equal(back.Start, moves.Start) || !slices.Equal(back.To, moves.To) {
 		m.unite(back)
 	}
@@ -60,26 +55,6 @@ func (m *Matrix) summed() *Matrix {
 		m.Diagonal[i] += floats.Sum(m.Row(m.Out, i))
 	}
 	return m
-}
-
-func transpose(p Pattern, values []float64) (Pattern, []float64) {
-	n := p.Order()
-	next := make([]int, n+2)
-	for _, j := range p.To {
-		next[j+2]++
-	}
-	for j := range n {
-		next[j+2] += next[j+1]
-	}
-	from, moved := simd.MakeAligned[int32](len(p.To)), simd.MakeAligned[float64](len(p.To))
-	for i := range n {
-		row := p.Row(values, i)
-		for k, j := range p.Neighbours(i) {
-			at := next[j+1]
-			from[at], moved[at], next[j+1] = int32(i), row[k], at+1
-		}
-	}
-	return Pattern{next[:n+1], from}, moved
 }
 
 // transposeFull transposes a matrix that has every entry off its diagonal, a few rows at a time.
@@ -102,9 +77,9 @@ func transposeFull(n int, values []float64) []float64 {
 }
 
 // unite merges the pattern of Out with back, which is that of In.
-func (m *Matrix) unite(back Pattern) {
+func (m *Matrix) unite(back sparse.Pattern) {
 	most := 2 * len(m.To)
-	both := Pattern{make([]int, 1, len(m.Start)), simd.MakeAligned[int32](most)[:0]}
+	both := sparse.Pattern{Start: make([]int, 1, len(m.Start)), To: simd.MakeAligned[int32](most)[:0]}
 	out, in := simd.MakeAligned[float64](most), simd.MakeAligned[float64](most)
 	for i := range m.Order() {
 		for a, b := m.Start[i], back.Start[i]; a < m.Start[i+1] || b < back.Start[i+1]; {
@@ -121,9 +96,9 @@ func (m *Matrix) unite(back Pattern) {
 			}
 			both.To = append(both.To, j)
 		}
-		both.Start = append(both.Start, len(both.To))
+		both.EndRow()
 	}
-	m.Pattern, m.Out, m.In = both, out[:len(both.To)], in[:len(both.To)]
+	m.Pattern, m.Out, m.In = Pattern{both}, out[:len(both.To)], in[:len(both.To)]
 }
 
 // With returns a matrix of the same pattern with other weights and exits.
@@ -154,7 +129,7 @@ func (m *Matrix) Restrict(states []int, place []int32) *Matrix {
 		most += len(m.Neighbours(i))
 	}
 	r := &Matrix{
-		Pattern: Pattern{make([]int, 1, len(states)+1), make([]int32, 0, most)},
+		Pattern: Pattern{sparse.Pattern{Start: make([]int, 1, len(states)+1), To: make([]int32, 0, most)}},
 		Out:     make([]float64, 0, most), In: make([]float64, 0, most), Exit: make([]float64, len(states)),
 	}
 	for k, i := range states {
@@ -166,7 +141,7 @@ func (m *Matrix) Restrict(states []int, place []int32) *Matrix {
 				r.Exit[k] += m.Out[e]
 			}
 		}
-		r.Start = append(r.Start, len(r.To))
+		r.EndRow()
 	}
 	return r.summed()
 }

@@ -6,13 +6,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
 
 func TestBandsGiveTheProductOnAnyThreads(t *testing.T) {
 	for _, n := range []int{1, 7, 70_001} {
-		rng, moves, x := random.New(1), mmatrix.Pattern{Start: []int{0}}, make([]float64, n)
+		rng, moves, x := random.New(1), mmatrix.Pattern{Pattern: sparse.Pattern{Start: []int{0}}}, make([]float64, n)
 		var weights []float64
 		for i := range n {
 			row := []int{rng.IntN(n), rng.IntN(n), rng.IntN(n)}

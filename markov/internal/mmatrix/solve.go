@@ -9,7 +9,7 @@ func (f *Factors) Solve(x []float64) { f.solve(f.lower, f.upper, x) }
 func (f *Factors) SolveLeft(x []float64) { f.solve(f.upper, f.lower, x) }
 
 func (f *Factors) solve(first, second, x []float64) {
-	for state, rank := range f.plan.rank {
+	for state, rank := range f.plan.Rank {
 		f.ranked[rank] = x[state]
 	}
 	f.forward(first, f.ranked)
@@ -17,17 +17,17 @@ func (f *Factors) solve(first, second, x []float64) {
 		f.ranked[rank] /= pivot
 	}
 	f.backward(second, f.ranked)
-	for state, rank := range f.plan.rank {
+	for state, rank := range f.plan.Rank {
 		x[state] = f.ranked[rank]
 	}
 }
 
 // Most fronts have one pivot. They work on x itself, and the others on a dense copy.
 func (f *Factors) forward(entries, x []float64) {
-	for at := range f.plan.fronts {
-		front := &f.plan.fronts[at]
-		states := f.plan.statesOf(front)
-		if front.pivots == 1 {
+	for at := range f.plan.Fronts {
+		front := &f.plan.Fronts[at]
+		states := f.plan.NodesOf(front)
+		if front.Pivots == 1 {
 			value, column := x[states[0]], entries[:len(states)-1]
 			for k, i := range states[1:] {
 				x[i] += column[k] * value
@@ -36,7 +36,7 @@ func (f *Factors) forward(entries, x []float64) {
 			continue
 		}
 		local := f.gather(x, states)
-		for k := range int(front.pivots) {
+		for k := range int(front.Pivots) {
 			length := len(states) - k - 1
 			simd.AddScaled64(local[k+1:], local[k], entries[:length])
 			entries = entries[length:]
@@ -50,16 +50,16 @@ func (f *Factors) forward(entries, x []float64) {
 func (f *Factors) backward(entries, x []float64) {
 	const fetchAhead = 1 << 14
 	end, fetched := len(entries), len(entries)
-	for at := len(f.plan.fronts) - 1; at >= 0; at-- {
-		front := &f.plan.fronts[at]
-		states := f.plan.statesOf(front)
-		if end -= front.entries(); end < fetched {
+	for at := len(f.plan.Fronts) - 1; at >= 0; at-- {
+		front := &f.plan.Fronts[at]
+		states := f.plan.NodesOf(front)
+		if end -= front.Entries(); end < fetched {
 			first := max(0, end-fetchAhead)
 			// Fronts go down through memory, which the processor fetches slowly. So a stretch is read upwards first.
 			f.local[0], fetched = simd.Dot64(entries[first:fetched], entries[first:fetched]), first
 		}
-		if front.pivots > 1 {
-			f.backwardDense(entries[end:], x, states, int(front.pivots))
+		if front.Pivots > 1 {
+			f.backwardDense(entries[end:], x, states, int(front.Pivots))
 			continue
 		}
 		sum, row, rest := 0.0, entries[end:][:len(states)-1], states[1:]

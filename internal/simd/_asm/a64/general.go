@@ -9,6 +9,7 @@ func MOV(dst X, src Integer)   { emit("MOVD", src, dst) }
 func ADD(dst, a X, b Integer)  { emit("ADD", b, a, dst) }
 func SUB(dst, a X, b Integer)  { emit("SUB", b, a, dst) }
 func SUBS(dst, a X, b Integer) { emit("SUBS", b, a, dst) }
+func MUL(dst, a, b X)          { emit("MUL", b, a, dst) }
 func LSL(dst, a X, bits int)   { emit("LSL", Imm(bits), a, dst) }
 func SXTW(dst, src X)          { emit("SXTW", src, dst) }
 

@@ -27,6 +27,9 @@ func (s Shape) LoadVector(src Mem) V {
 	return v
 }
 
+// StoreVector stores one vector.
+func StoreVector(src V, dst Mem) { emit("FMOVQ", src.float(), dst) }
+
 // LoadScalar loads one number into a new register.
 func (s Shape) LoadScalar(src Mem) Element {
 	v := s.Vector()

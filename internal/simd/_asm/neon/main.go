@@ -13,7 +13,7 @@ const (
 	parts      = lanesBytes / VectorBytes // the registers that hold one
 )
 
-func main() { Generate(bounce, sweep, exponentials, product, tile, level1, combine) }
+func main() { Generate(bounce, sweep, exponentials, product, tile, level1, wide) }
 
 // load returns n new vectors from the address in base.
 func load(shape Shape, n int, base X) []V {

@@ -1,7 +1,6 @@
-package mmatrix
+package ordering
 
 import (
-	"math"
 	"slices"
 
 	"github.com/carom-mc/carom/internal/simd"
@@ -11,7 +10,7 @@ import (
 // elimination leaves is kept as an element: a front and the list of its nodes.
 type quotient struct {
 	nodes    []node
-	elements []element // one for each front
+	elements []element // those that were given, then one for each front
 	links    []int32   // for each node, its elements and then its neighbours
 	cliques  []int32   // for each element, its nodes
 	byDegree []int32   // heads of the lists of nodes of one degree
@@ -19,18 +18,19 @@ type quotient struct {
 	least    int32 // no degree is lower
 	left     int32
 	clock    int32
-	flops    float64
-	plan     Plan
+	forest   Forest
+	given    int32 // the number of elements that the graph came with
+	limit    Limit
 }
 
-// node is a group of states that have the same neighbours.
+// node is a group of nodes that have the same neighbours.
 type node struct {
 	first           int // in links
 	elements, links int32
-	weight          int32 // the number of states, or zero once it is merged or eliminated
+	weight          int32 // the number of members, or zero once it is merged or eliminated
 	degree          int32
 	before, after   int32 // in byDegree; during an elimination, its hash and the next in byHash
-	member, last    int32 // the next and the last state of the group
+	member, last    int32 // the next and the last member of the group
 	seen            int32
 	hub             bool // has so many neighbours that it waits until the end
 }
@@ -42,26 +42,17 @@ type element struct {
 	absorbed        bool
 }
 
-func newQuotient(p Pattern) *quotient {
-	n := p.Order()
-	crowd := int32(10 * math.Sqrt(float64(n)))
+// newQuotient returns n lone nodes, with room for some links and given elements.
+func newQuotient(n, links, given int, limit Limit) *quotient {
 	g := &quotient{
-		nodes: simd.MakeAligned[node](n), elements: simd.MakeAligned[element](n)[:0], cliques: simd.MakeAligned[int32](6 * n)[:0],
-		byDegree: make([]int32, n+1), byHash: make([]int32, n), left: int32(n),
-		plan: Plan{fronts: make([]front, 0, n), states: simd.MakeAligned[int32](9 * n)[:0]},
-	}
-	g.links = simd.MakeAligned[int32](min(len(p.To), n*int(crowd)))[:0]
-	g.byDegree[n] = none
-	for i := range n {
-		g.byDegree[i], g.byHash[i] = none, none
+		nodes: simd.MakeAligned[node](n), elements: simd.MakeAligned[element](given + n)[:0],
+		links: simd.MakeAligned[int32](links)[:0], cliques: simd.MakeAligned[int32](6 * n)[:0],
+		byDegree: slices.Repeat([]int32{none}, n+1), byHash: slices.Repeat([]int32{none}, n), left: int32(n),
+		forest: Forest{Fronts: make([]Front, 0, n), Nodes: simd.MakeAligned[int32](9 * n)[:0]},
+		given:  int32(given), limit: limit,
 	}
 	for i := range int32(n) {
-		degree := int32(len(p.Neighbours(int(i))))
-		g.nodes[i] = node{first: len(g.links), links: degree, weight: 1, degree: degree, member: none, last: i, hub: degree > crowd}
-		if degree <= crowd {
-			g.links = append(g.links, p.Neighbours(int(i))...)
-			g.push(i)
-		}
+		g.nodes[i] = node{weight: 1, member: none, last: i}
 	}
 	return g
 }
@@ -101,7 +92,7 @@ func (g *quotient) linksOf(v *node) []int32 { return g.links[v.first:][:v.links]
 
 // eliminate turns a node into an element, and reports whether the cost is still bearable.
 func (g *quotient) eliminate(pivot int32) bool {
-	f := front{first: int32(len(g.plan.states)), parent: none}
+	f := Front{First: int32(len(g.forest.Nodes)), Parent: none}
 	first := len(g.cliques)
 	g.clock++
 	g.retire(pivot)
@@ -113,19 +104,19 @@ func (g *quotient) eliminate(pivot int32) bool {
 			g.relink(i)
 		}
 	}
-	f.pivots = int32(len(g.plan.states)) - f.first
+	f.Pivots = int32(len(g.forest.Nodes)) - f.First
 	g.mergeTwins(clique)
 
 	kept := clique[:0]
 	for _, i := range clique {
 		if g.nodes[i].weight > 0 {
 			kept = append(kept, i)
-			g.listStates(i)
+			g.listNodes(i)
 		}
 	}
 	g.cliques = g.cliques[:first+len(kept)]
-	f.size = int32(len(g.plan.states)) - f.first
-	weight := f.size - f.pivots
+	f.Size = int32(len(g.forest.Nodes)) - f.First
+	weight := f.Size - f.Pivots
 	for _, i := range kept {
 		if v := &g.nodes[i]; !v.hub {
 			v.degree = min(v.degree+weight, g.left) - v.weight
@@ -136,22 +127,24 @@ func (g *quotient) eliminate(pivot int32) bool {
 	return g.add(f)
 }
 
-// retire makes a node's states pivots of the newest front.
+// retire makes a group's members pivots of the newest front.
 func (g *quotient) retire(i int32) {
-	g.listStates(i)
+	g.listNodes(i)
 	g.left -= g.nodes[i].weight
 	g.nodes[i].weight = 0
 }
 
-func (g *quotient) listStates(i int32) {
+func (g *quotient) listNodes(i int32) {
 	for ; i != none; i = g.nodes[i].member {
-		g.plan.states = append(g.plan.states, i)
+		g.forest.Nodes = append(g.forest.Nodes, i)
 	}
 }
 
 // absorb makes an element a child of the newest front.
 func (g *quotient) absorb(e int32) {
-	g.elements[e].absorbed, g.plan.fronts[e].parent = true, int32(len(g.plan.fronts))
+	if g.elements[e].absorbed = true; e >= g.given {
+		g.forest.Fronts[e-g.given].Parent = int32(len(g.forest.Fronts))
+	}
 }
 
 // gather appends every node next to the pivot to cliques, and marks it as seen.
@@ -258,7 +251,7 @@ func (g *quotient) eliminateHubs() bool {
 	if g.left == 0 {
 		return true
 	}
-	f := front{first: int32(len(g.plan.states)), size: g.left, pivots: g.left, parent: none}
+	f := Front{First: int32(len(g.forest.Nodes)), Size: g.left, Pivots: g.left, Parent: none}
 	for i := range g.nodes {
 		if g.nodes[i].hub {
 			g.retire(int32(i))

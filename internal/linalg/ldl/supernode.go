@@ -1,6 +1,10 @@
-package sparse
+package ldl
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/carom-mc/carom/internal/linalg/sparse"
+)
 
 // supernode is a run of columns of the factor L that are stored with one
 // pattern, as a dense panel in column order.
@@ -8,15 +12,14 @@ type supernode struct {
 	first, width int
 	rows         []int32 // its own columns, then the rows below them
 	offset       int     // of the panel
-	sources      []source
+	pieces       []piece // of the rows below, in order
+	strips       []strip
+	columns      []piece // the columns of A whose first entry lies here
 }
-
-// source is an earlier supernode whose rows from..to are columns of this one.
-type source struct{ node, from, to int32 }
 
 // postorder rearranges an order of elimination, without changing its fill, so
 // that each subtree of the elimination tree is contiguous.
-func postorder(a *Matrix, order []int) []int {
+func postorder(a *sparse.Matrix, order []int) []int {
 	parents := eliminationTree(a, order)
 	n := len(order)
 	size := make([]int, n+1)
@@ -36,10 +39,10 @@ func postorder(a *Matrix, order []int) []int {
 }
 
 // eliminationTree returns each step's parent, or len(order) for a root.
-func eliminationTree(a *Matrix, order []int) []int {
+func eliminationTree(a *sparse.Matrix, order []int) []int {
 	n := len(order)
 	parents, ancestors := slices.Repeat([]int{n}, n), slices.Repeat([]int{n}, n)
-	latest := slices.Repeat([]int{n}, a.columns)
+	latest := slices.Repeat([]int{n}, a.Columns())
 	for step, row := range order {
 		columns, _ := a.Row(row)
 		for _, j := range columns {
@@ -57,41 +60,66 @@ func eliminationTree(a *Matrix, order []int) []int {
 	return parents
 }
 
-// findSupernodes lays out the factor of A Aᵀ, given Aᵀ with the rows of A in
-// postorder. It returns the supernodes and the one that owns each column.
-func findSupernodes(transposed *Matrix) (nodes []supernode, owner []int32) {
-	n := transposed.columns
-	waiting := make([][][]int32, n) // cliques, by their first row
-	for j := range transposed.Rows() {
-		if rows, _ := transposed.Row(j); len(rows) > 1 {
-			waiting[rows[0]] = append(waiting[rows[0]], rows)
+// findSupernodes lays out the factor of a sum of cliques on n steps, which are in
+// postorder. A supernode begins at the border. It also returns the owner of each step.
+func findSupernodes(n, border int, cliques ...*sparse.Pattern) (nodes []supernode, owner []int32) {
+	// The cliques wait in lists, by their first row.
+	type waiting struct {
+		rows []int32
+		next int32
+	}
+	heads, lists := make([]int32, n), make([]waiting, 1, cliques[0].Rows()+n+1)
+	wait := func(rows []int32) {
+		if len(rows) > 1 {
+			lists = append(lists, waiting{rows[1:], heads[rows[0]]})
+			heads[rows[0]] = int32(len(lists) - 1)
 		}
 	}
-	owner = make([]int32, n)
+	for _, set := range cliques {
+		for j := range set.Rows() {
+			wait(set.Neighbours(j))
+		}
+	}
+	owner, nodes = make([]int32, n), make([]supernode, 0, n)
 	mark := make([]int, n)
+	var spare []int32
 	padding := 0 // zeros that the last supernode stores
 	for j := range n {
-		pattern := []int32{int32(j)}
-		for _, clique := range waiting[j] {
-			for _, i := range clique[1:] {
+		var longest []int32
+		for k := heads[j]; k > 0; k = lists[k].next {
+			if len(lists[k].rows) > len(longest) {
+				longest = lists[k].rows
+			}
+		}
+		for _, i := range longest {
+			mark[i] = j + 1
+		}
+		spare = spare[:0]
+		for k := heads[j]; k > 0; k = lists[k].next {
+			for _, i := range lists[k].rows {
 				if mark[i] != j+1 {
-					mark[i] = j + 1
-					pattern = append(pattern, i)
+					mark[i], spare = j+1, append(spare, i)
 				}
 			}
 		}
-		waiting[j] = nil
-		slices.Sort(pattern)
-		if len(pattern) > 2 {
-			waiting[pattern[1]] = append(waiting[pattern[1]], pattern[1:])
-		}
-		if j == 0 || !nodes[len(nodes)-1].absorb(pattern, &padding) {
+		slices.Sort(spare)
+		pattern := merge(append(make([]int32, 0, 1+len(longest)+len(spare)), int32(j)), longest, spare)
+		wait(pattern[1:])
+		if j == 0 || j == border || !nodes[len(nodes)-1].absorb(pattern, &padding) {
 			nodes, padding = append(nodes, supernode{first: j, width: 1, rows: pattern}), 0
 		}
 		owner[j] = int32(len(nodes) - 1)
 	}
-	linkSources(nodes, owner)
 	return nodes, owner
+}
+
+// merge appends two sorted lists as one.
+func merge(dst, a, b []int32) []int32 {
+	for _, v := range b {
+		k, _ := slices.BinarySearch(a, v)
+		dst, a = append(append(dst, a[:k]...), v), a[k:]
+	}
+	return append(dst, a...)
 }
 
 // absorb takes in the next column if it is this supernode's parent and few
@@ -111,20 +139,4 @@ func (s *supernode) absorb(pattern []int32, padding *int) bool {
 	s.width++
 	*padding = zeros
 	return true
-}
-
-func linkSources(nodes []supernode, owner []int32) {
-	offset := 0
-	for k := range nodes {
-		node := &nodes[k]
-		node.offset = offset
-		offset += node.width * len(node.rows)
-		for from, to := node.width, node.width; from < len(node.rows); from = to {
-			target := owner[node.rows[from]]
-			for to < len(node.rows) && owner[node.rows[to]] == target {
-				to++
-			}
-			nodes[target].sources = append(nodes[target].sources, source{int32(k), int32(from), int32(to)})
-		}
-	}
 }

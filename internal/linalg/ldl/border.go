@@ -1,0 +1,105 @@
+package ldl
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// addBorder puts the entries of U and −W⁻¹ into a strip that is clear.
+func (f *Factor) addBorder(node *supernode, s *strip) {
+	if len(f.dense) == 0 {
+		return
+	}
+	for c := s.from; c < s.to; c++ {
+		step, column := node.first+c, f.lower[node.offset+c*len(node.rows):]
+		steps, values := f.border.Row(step)
+		for k, p := len(steps)-1, len(node.rows)-1; k > 0; k-- {
+			for node.rows[p] != steps[k] {
+				p--
+			}
+			column[p].Hi = values[k]
+		}
+		if f.isDense(step) {
+			weight := f.weights[f.dense[step-f.head]]
+			column[c].Hi = -1 / weight
+			column[c].Lo = -math.FMA(column[c].Hi, weight, 1) / weight
+		}
+	}
+}
+
+// borderSize returns the size of the terms of a pivot of the last supernode,
+// which have both signs.
+func (f *Factor) borderSize(node *supernode, c int, pivot float64) float64 {
+	size := f.diagonal[node.first+c] + math.Abs(pivot)
+	for e := range c {
+		size += math.Abs(f.lower[node.offset+e*len(node.rows)+c].Hi * f.upper[node.offset+c*node.width+e].Hi)
+	}
+	return size
+}
+
+// needBorder looks at the rows that found no pivot, of which elimination has left
+// only a part in the dense columns. It returns some whose parts span the rest.
+func (f *Factor) needBorder() (rows []int) {
+	if len(f.dense) == 0 {
+		return nil
+	}
+	var parts [][]float64
+	var unknowns []int
+	for step, r := range f.reciprocal[:f.head] {
+		if r.Hi != 0 {
+			continue
+		}
+		if part := f.borderPart(step); floats.Dot(part, part) > dependentPivot {
+			parts, unknowns = append(parts, part), append(unknowns, f.order[step])
+		}
+	}
+	// Gram-Schmidt, with the longest part first.
+	for len(parts) > 0 && len(rows) < len(f.dense) {
+		lengths := make([]float64, len(parts))
+		for k, part := range parts {
+			lengths[k] = floats.Dot(part, part)
+		}
+		best := floats.MaxIdx(lengths)
+		if lengths[best] <= dependentPivot {
+			break
+		}
+		chosen := parts[best]
+		rows = append(rows, unknowns[best])
+		parts, unknowns = slices.Delete(parts, best, best+1), slices.Delete(unknowns, best, best+1)
+		for _, part := range parts {
+			floats.AddScaled(part, -floats.Dot(part, chosen)/lengths[best], chosen)
+		}
+	}
+	return rows
+}
+
+// borderPart returns what is left of a row in the dense columns, over the row's length.
+func (f *Factor) borderPart(step int) []float64 {
+	node, part, square := &f.nodes[f.owner[step]], make([]float64, len(f.dense)), f.square(step)
+	for p := len(node.rows) - 1; int(node.rows[p]) >= f.head; p-- {
+		k := int(node.rows[p]) - f.head
+		part[k] = f.upper[node.offset+p*node.width+step-node.first].Hi * math.Sqrt(f.weights[f.dense[k]]/square)
+	}
+	return part
+}
+
+// square returns the diagonal entry of A W Aᵀ at a step before the dense columns.
+func (f *Factor) square(step int) float64 {
+	square := f.diagonal[step]
+	steps, values := f.border.Row(step)
+	for k := 1; k < len(steps); k++ {
+		square += values[k] * values[k] * f.weights[f.dense[int(steps[k])-f.head]]
+	}
+	return square
+}
+
+// Lopsidedness bounds the factor by which a row's dense entries outweigh its pivot.
+// [Factor.Solve] loses that factor of accuracy in the equations of the dense columns.
+func (f *Factor) Lopsidedness() (most float64) {
+	for step := range min(f.head, f.border.Rows()) {
+		most = max(most, f.square(step)*f.reciprocal[step].Hi)
+	}
+	return most
+}

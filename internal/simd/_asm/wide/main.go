@@ -1,0 +1,163 @@
+// Command wide generates the double-double matrix product.
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/carom-mc/carom/internal/simd/_asm/isa"
+)
+
+func main() {
+	isa.Generate(func(set isa.Set) { addWide(set, 1) }, func(set isa.Set) { addWide(set, 4) })
+}
+
+const wideShift, wideBytes = 4, 16 // of one number
+
+// kernel keeps one vector of rows of each of a few columns in registers.
+type kernel struct {
+	isa.Set
+	lanes int
+	// The frame holds the address of each column, and the offset of each row in hand.
+	columns, offsets Mem
+	sums, errs       []reg.VecVirtual
+}
+
+func load(name string) reg.Register { return Load(Param(name), GP64()) }
+
+func loadBytes(name string) reg.Register {
+	r := load(name)
+	SHLQ(Imm(wideShift), r)
+	return r
+}
+
+func addWide(set isa.Set, count int) {
+	TEXT(fmt.Sprintf("addWide%d%s", count, set.Name), NOSPLIT, "func(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)")
+	Pragma("noescape")
+	lanes := set.Bytes / 8
+	k := kernel{set, lanes, AllocLocal(8 * count), AllocLocal(8 * lanes), set.Vectors(count), set.Vectors(count)}
+	c, columns, stride := load("c"), load("columns"), loadBytes("stride")
+	for t := range count {
+		address := GP64()
+		MOVLQSX(Mem{Base: columns, Disp: 4 * t}, address)
+		IMULQ(stride, address)
+		ADDQ(c, address)
+		MOVQ(address, k.columns.Offset(8*t))
+	}
+	a, rows, n := load("a"), load("rows"), load("n")
+
+	Label("rows")
+	k.locate(rows, n)
+	for t := range count {
+		k.gather(t)
+	}
+	k.multiply(a)
+	for t := range count {
+		k.scatter(t)
+	}
+	ADDQ(U32(wideBytes*lanes), a)
+	ADDQ(Imm(uint64(4*lanes)), rows)
+	SUBQ(Imm(uint64(lanes)), n)
+	JG(LabelRef("rows"))
+	VZEROUPPER()
+	RET()
+}
+
+// locate finds the rows in hand. Lanes past the end repeat the last row.
+func (k *kernel) locate(rows, n reg.Register) {
+	for lane := range k.lanes {
+		offset := GP64()
+		MOVQ(U32(lane+1), offset)
+		CMPQ(n, offset)
+		CMOVQLT(n, offset)
+		MOVLQSX(Mem{Base: rows, Index: offset, Scale: 4, Disp: -4}, offset)
+		SHLQ(Imm(wideShift), offset)
+		MOVQ(offset, k.offsets.Offset(8*lane))
+	}
+}
+
+// place returns a function that gives the place of each lane in column t.
+func (k *kernel) place(t int) func(lane int) Mem {
+	column := GP64()
+	MOVQ(k.columns.Offset(8*t), column)
+	return func(lane int) Mem {
+		offset := GP64()
+		MOVQ(k.offsets.Offset(8*lane), offset)
+		return Mem{Base: column, Index: offset, Scale: 1}
+	}
+}
+
+func (k *kernel) gather(t int) {
+	at, halves := k.place(t), k.Vectors(2)
+	for lane := range k.lanes {
+		switch v, slot := halves[2*lane/k.lanes], uint64(lane%(k.lanes/2)); {
+		case k.Set == isa.AVX512 && slot == 0:
+			VBROADCASTF32X4(at(lane), v)
+		case k.Set == isa.AVX512:
+			VINSERTF32X4(Imm(slot), at(lane), v, v)
+		case slot == 0:
+			VBROADCASTF128(at(lane), v)
+		default:
+			VINSERTF128(Imm(slot), at(lane), v, v)
+		}
+	}
+	unpack(halves[0], halves[1], k.sums[t], k.errs[t])
+}
+
+// scatter stores the last lane first, so that a row overwrites its repeats.
+func (k *kernel) scatter(t int) {
+	at, halves := k.place(t), k.Vectors(2)
+	unpack(k.sums[t], k.errs[t], halves[0], halves[1])
+	for lane := k.lanes - 1; lane >= 0; lane-- {
+		v, slot := halves[2*lane/k.lanes], uint64(lane%(k.lanes/2))
+		if k.Set == isa.AVX512 {
+			VEXTRACTF32X4(Imm(slot), v, at(lane))
+		} else {
+			VEXTRACTF128(Imm(slot), v, at(lane))
+		}
+	}
+}
+
+// unpack turns two vectors of numbers into their high and their low parts, or back.
+func unpack(first, second, even, odd reg.VecVirtual) {
+	VUNPCKLPD(second, first, even)
+	VUNPCKHPD(second, first, odd)
+}
+
+func (k *kernel) multiply(rows reg.Register) {
+	a, b, depth, aStride, bStride := GP64(), load("b"), load("depth"), loadBytes("aStride"), loadBytes("bStride")
+	MOVQ(rows, a)
+	third := GP64()
+	LEAQ(Mem{Base: bStride, Index: bStride, Scale: 2}, third)
+	weights := []Mem{{Base: b}, {Base: b, Index: bStride, Scale: 1}, {Base: b, Index: bStride, Scale: 2}, {Base: b, Index: third, Scale: 1}}
+
+	Label("terms")
+	hi, lo, second := k.Vector(), k.Vector(), k.Vector()
+	VMOVUPD(Mem{Base: a}, lo)
+	VMOVUPD(Mem{Base: a, Disp: k.Bytes}, second)
+	unpack(lo, second, hi, lo)
+	for t, sum := range k.sums {
+		weightHi, weightLo, next, part := k.Vector(), k.Vector(), k.Vector(), k.Vector()
+		VBROADCASTSD(weights[t], weightHi)
+		VMULPD(hi, weightHi, next)
+		VADDPD(next, sum, next)
+		VSUBPD(sum, next, part)
+		kept := k.Vector()
+		VSUBPD(part, next, kept)
+		VSUBPD(kept, sum, kept)
+		VMOVAPD(next, sum)
+		VFMSUB231PD(hi, weightHi, part)
+		VBROADCASTSD(weights[t].Offset(8), weightLo)
+		VFMADD231PD(hi, weightLo, part)
+		VFMADD231PD(lo, weightHi, part)
+		VADDPD(kept, part, part)
+		VADDPD(part, k.errs[t], k.errs[t])
+	}
+	ADDQ(aStride, a)
+	ADDQ(Imm(wideBytes), b)
+	DECQ(depth)
+	JG(LabelRef("terms"))
+}

@@ -1,0 +1,62 @@
+package simd
+
+import "math"
+
+// Wide is the double-double number Hi + Lo.
+type Wide struct{ Hi, Lo float64 }
+
+// WidePadding is how many entries past its last a [WideProduct] may read from A.
+const WidePadding = 7
+
+// wideColumns of a product share each entry that is loaded from A.
+const wideColumns = 4
+
+// WideProduct is the product of two matrices of double-double numbers, with the
+// places in a third to which it is added. Entry (i, t) is the sum over k < Depth of
+// A[k·AStride+i]·B[t·BStride+k], and goes to place Columns[t]·Stride + Rows[i].
+type WideProduct struct {
+	Rows, Columns            []int32
+	A, B                     []Wide
+	Stride, AStride, BStride int
+	Depth                    int
+	// Lower says that only entries with i ≥ t are wanted. A few others are added too.
+	Lower bool
+}
+
+// AddTo adds the product to running sums, whose two parts it leaves overlapping.
+// So a product that is added in several parts gives the same bits as a whole one.
+// Places must be distinct, and are not checked against the length of sums.
+func (p *WideProduct) AddTo(sums []Wide) {
+	if len(p.Rows) == 0 || len(p.Columns) == 0 || p.Depth == 0 {
+		return
+	}
+	_, _ = p.A[(p.Depth-1)*p.AStride+len(p.Rows)+WidePadding-1], p.B[(len(p.Columns)-1)*p.BStride+p.Depth-1]
+	for t, count := 0, wideColumns; t < len(p.Columns); t += count {
+		if len(p.Columns)-t < count {
+			count = 1
+		}
+		first := 0
+		if p.Lower {
+			first = t
+		}
+		addWide(p, sums, first, t, count)
+	}
+}
+
+// addWidePortable adds count columns from column t on, and the rows from first on.
+func addWidePortable(p *WideProduct, sums []Wide, first, t, count int) {
+	rows := p.Rows[first:]
+	for c := t; c < t+count; c++ {
+		column := sums[int(p.Columns[c])*p.Stride:]
+		for k, b := range p.B[c*p.BStride:][:p.Depth] {
+			for i, a := range p.A[k*p.AStride+first:][:len(rows)] {
+				// Knuth's two-sum, in which the term's part also takes the product's rounding error.
+				s := &column[rows[i]]
+				next := s.Hi + float64(a.Hi*b.Hi)
+				part := next - s.Hi
+				lost := math.FMA(a.Lo, b.Hi, math.FMA(a.Hi, b.Lo, math.FMA(a.Hi, b.Hi, -part)))
+				s.Hi, s.Lo = next, s.Lo+(lost+(s.Hi-(next-part)))
+			}
+		}
+	}
+}

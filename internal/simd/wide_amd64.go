@@ -1,0 +1,23 @@
+//go:build !purego
+
+package simd
+
+//go:generate go run -C _asm ./wide -out ../wide_amd64.s -stubs ../wide_stubs_amd64.go -pkg simd
+
+func addWide(p *WideProduct, sums []Wide, first, t, count int) {
+	const halfVector = 4
+	n := len(p.Rows) - first
+	c, rows, columns, a, b := &sums[0].Hi, &p.Rows[first], &p.Columns[t], &p.A[first].Hi, &p.B[t*p.BStride].Hi
+	switch wide := active == AVX512 && n > halfVector; {
+	case active == Portable:
+		addWidePortable(p, sums, first, t, count)
+	case wide && count == 1:
+		addWide1AVX512(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+	case wide:
+		addWide4AVX512(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+	case count == 1:
+		addWide1AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+	default:
+		addWide4AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+	}
+}
