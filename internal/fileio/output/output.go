@@ -3,33 +3,29 @@ package output
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
-
-	"github.com/carom-mc/carom/internal/fault"
 )
 
 // Write streams what write produces into a hidden file beside path, and gives
-// it that name only once it is complete and on disk.
+// it that name only once it is complete and on disk. A file that it replaces
+// keeps its mode, and a symbolic link is written through.
 func Write(path string, write func(io.Writer) error) error {
-	removeLeftovers(path)
-	file, err := createBeside(path)
+	p, err := begin(path)
 	if err != nil {
 		return err
 	}
-	err = errors.Join(fill(file, write), file.Close())
+	defer p.release()
+	p.removeLeftovers()
+	err = errors.Join(fill(p.File, write), p.Close())
 	if err == nil {
-		err = os.Rename(file.Name(), path)
+		err = os.Rename(p.Name(), p.target)
 	}
 	if err != nil {
-		_ = os.Remove(file.Name())
+		_ = os.Remove(p.Name())
 		return fmt.Errorf("writing %s: %w", path, cause(err))
 	}
 	return nil
@@ -38,42 +34,12 @@ func Write(path string, write func(io.Writer) error) error {
 // Check reports whether path can be written, so that a command can refuse a
 // mistyped name before it does the work.
 func Check(path string) error {
-	file, err := createBeside(path)
+	p, err := begin(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Close(), os.Remove(file.Name()))
-}
-
-// partialPrefix starts the name of each unfinished version of a file.
-func partialPrefix(path string) string {
-	return fmt.Sprintf(".carom-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
-}
-
-// removeLeftovers clears away what killed writers of the same file left behind.
-func removeLeftovers(path string) {
-	folder, prefix := filepath.Dir(path), partialPrefix(path)
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
-	}
-}
-
-func createBeside(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fault.Invalid("cannot write %s: it is not a regular file", path)
-	}
-	name := filepath.Join(filepath.Dir(path), partialPrefix(path)+rand.Text()+".partial")
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
-		return nil, fault.Invalid("cannot write %s: %w", path, cause(err))
-	case err != nil:
-		return nil, fmt.Errorf("cannot write %s: %w", path, cause(err))
-	}
-	return file, nil
+	defer p.release()
+	return errors.Join(p.Close(), os.Remove(p.Name()))
 }
 
 func fill(file *os.File, write func(io.Writer) error) error {

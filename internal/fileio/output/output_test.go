@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/carom-mc/carom"
 )
 
@@ -39,8 +41,24 @@ func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 
 func TestAKilledWritersLeftoverIsRemoved(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.csv")
-	leftover, err := createBeside(path)
-	if err = errors.Join(err, leftover.Close(), Write(path, writing("whole", nil))); err != nil {
+	leftover, err := begin(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	leftover.release()
+	if err = errors.Join(leftover.Close(), Write(path, writing("whole", nil))); err != nil {
+		t.Fatal(err)
+	}
+	holdsOnly(t, path, "whole")
+}
+
+func TestWritersOfOneFileAllEndWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.csv")
+	var writers errgroup.Group
+	for range 200 {
+		writers.Go(func() error { return errors.Join(Check(path), Write(path, writing("whole", nil))) })
+	}
+	if err := writers.Wait(); err != nil {
 		t.Fatal(err)
 	}
 	holdsOnly(t, path, "whole")
