@@ -33,6 +33,30 @@ PLATFORMS = {
 def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
+    platform, command, binary = _compile()
+    sources = sorted(path for path in (ROOT / "python/carom").iterdir() if path.is_file())
+    files = {f"carom/{path.name}": path.read_bytes() for path in sources}
+    # One copy is the package's own, wherever it is installed; the other goes on the PATH.
+    programs = dict.fromkeys([f"carom/bin/{command}", f"{STEM}.data/scripts/{command}"], binary)
+    return _pack(wheel_directory, platform, files, programs)
+
+
+def build_editable(
+    wheel_directory: str, config_settings: object = None, metadata_directory: object = None
+) -> str:
+    """Use the checkout's Python files where they are. The command is compiled once, now."""
+    platform, command, binary = _compile()
+    bundled = ROOT / "python/carom/bin" / command
+    bundled.parent.mkdir(exist_ok=True)
+    bundled.unlink(missing_ok=True)
+    bundled.write_bytes(binary)
+    bundled.chmod(0o755)
+    files = {"carom.pth": os.fsencode(ROOT / "python") + b"\n"}
+    return _pack(wheel_directory, platform, files, {f"{STEM}.data/scripts/{command}": binary})
+
+
+def _compile() -> tuple[str, str, bytes]:
+    """Return the wheel's platform, and the command's name and content."""
     system, processor = _go("env", "GOOS", "GOARCH").split()
     platform = PLATFORMS.get((system, processor))
     if platform is None:
@@ -40,18 +64,15 @@ def build_wheel(
     command = "carom.exe" if system == "windows" else "carom"
     with tempfile.TemporaryDirectory() as folder:
         _go("build", "-trimpath", "-ldflags=-s -w", "-o", f"{folder}/{command}", "./cmd/carom")
-        binary = Path(folder, command).read_bytes()
+        return platform, command, Path(folder, command).read_bytes()
 
-    sources = sorted(path for path in (ROOT / "python/carom").iterdir() if path.is_file())
-    files = {f"carom/{path.name}": path.read_bytes() for path in sources}
-    # One copy is the package's own, wherever it is installed; the other goes on the PATH.
-    programs = [f"carom/bin/{command}", f"{STEM}.data/scripts/{command}"]
-    files |= dict.fromkeys(programs, binary)
-    files |= _dist_info(platform)
+
+def _pack(folder: str, platform: str, files: dict[str, bytes], programs: dict[str, bytes]) -> str:
+    files = files | programs | _dist_info(platform)
     files[f"{STEM}.dist-info/RECORD"] = _record(files)
 
     name = f"{STEM}-py3-none-{platform}.whl"
-    with zipfile.ZipFile(Path(wheel_directory, name), "w") as wheel:
+    with zipfile.ZipFile(Path(folder, name), "w") as wheel:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)
             entry.external_attr = (0o100755 if path in programs else 0o100644) << 16

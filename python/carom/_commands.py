@@ -56,7 +56,9 @@ def sample(
             )
         except NotConvergedError as error:
             if error.result is not None:
-                error.result = read_draws(path, json.dumps(error.result), columns)
+                error.result = read_draws(
+                    Path(error.result.output), json.dumps(error.result), columns
+                )
             raise
         return read_draws(path, summary, columns, private=path.parent == files.folder)
 
@@ -96,6 +98,11 @@ def batch(
 def merge(folder: FilePath, **flags: Any) -> Result:
     """Sum up a batch, or judge a run's shards together and write them to `output=`."""
     return run("merge", folder, **flags)
+
+
+def diagnose(path: FilePath, **flags: Any) -> Result:
+    """Judge a file of draws from any sampler. `diagnostics` does so for a DataFrame."""
+    return run("diagnose", path, **flags)
 
 
 def inspect(model: Model, **flags: Any) -> Result:

@@ -3,8 +3,10 @@
 import json
 import os
 import struct
+import tempfile
 import warnings
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._errors import InvalidInputError
+from ._errors import InvalidInputError, NotConvergedError
+from ._process import run
 from ._result import Result
 
 # What is long is kept as JSON text, since pandas copies attrs at every step.
@@ -25,8 +28,8 @@ _LEAST_MAPPED_BYTES = 64 << 20
 def load(path: str | os.PathLike[str]) -> pd.DataFrame:
     """Read an .npz file that Carom wrote, and warn if its run had not converged."""
     draws = read_draws(Path(path))
-    if not (run := diagnostics(draws)).converged:
-        warnings.warn(f"{path}: the run has not converged: {run.get('reason')}", stacklevel=2)
+    if not (info := json.loads(_run_of(draws)["info"]))["converged"]:
+        warnings.warn(f"{path}: the run has not converged: {info.get('reason')}", stacklevel=2)
     return draws
 
 
@@ -48,11 +51,18 @@ def read_draws(
             draws = _read_uncompressed(path, entry.header_offset, mapped)
         else:
             draws = stored["draws"]
+        with stored.zip.open(entry) as array:
+            header = array.read(entry.file_size - draws.nbytes)
     values = draws.reshape(-1, len(names))[:, :columns]
+    # The archive's own checksum serves, unless columns are left out.
+    start, checksum = zlib.crc32(header), entry.CRC
+    if values.size < draws.size:
+        checksum = zlib.crc32(np.ascontiguousarray(values).data, start)
     frame = pd.DataFrame(values, columns=names[:columns], copy=False)
     shape = list(draws.shape[:2])
     frame.attrs[_KEY] = {
         "shape": shape,
+        "fingerprint": [start, checksum, values.shape[1]],
         "names": json.dumps(names),
         "info": info,
         "summary": summary or info,
@@ -77,9 +87,9 @@ def write_draws(path: Path, draws: pd.DataFrame) -> None:
     names = [str(name) for name in draws.columns]
     arrays: dict[str, Any] = {"draws": _by_chain(draws), "names": np.array(names)}
     if _KEY in draws.attrs:
-        run = _run_of(draws)
-        info = json.loads(run["info"])
-        position = {name: j for j, name in enumerate(json.loads(run["names"]))}
+        stored = _run_of(draws)
+        info = json.loads(stored["info"])
+        position = {name: j for j, name in enumerate(json.loads(stored["names"]))}
         for side in info.keys() & {"lower", "upper"}:
             info[side] = [
                 info[side][position[name]] if name in position else None for name in names
@@ -89,24 +99,61 @@ def write_draws(path: Path, draws: pd.DataFrame) -> None:
 
 
 def diagnostics(draws: pd.DataFrame) -> Result:
-    """Return the summary of the run that made these draws: `min_ess`, `max_rhat`, `seed`, ..."""
-    return Result(json.loads(_run_of(draws)["summary"]))
+    """Judge the draws as they are now: `converged`, `min_ess`, `max_rhat`, `statistics`.
+
+    While the frame is as its run gave it, this is the run's whole summary, with its `seed`.
+    """
+    if _is_unchanged(draws):
+        return Result(json.loads(_run_of(draws)["summary"]))
+    found, info = _diagnose(draws), json.loads(_run_of(draws)["info"])
+    if not info["converged"]:
+        found.update(converged=False, reason=info.get("reason"))
+    return found
 
 
 def statistics(draws: pd.DataFrame) -> pd.DataFrame:
-    """Return each variable's mean, its standard error, sd, ESS and R-hat over the whole run."""
-    summary = diagnostics(draws)
-    if "statistics" not in summary:
-        raise InvalidInputError("a stored run keeps no statistics; arviz.summary computes them")
-    return pd.DataFrame(summary["statistics"]).set_index("name").astype(float)
+    """Return each column's mean, its standard error, sd, ESS and R-hat, as the frame is now."""
+    found = diagnostics(draws).get("statistics") or _diagnose(draws).statistics
+    # A run may have had more variables than its frame shows.
+    return pd.DataFrame(found[: draws.shape[1]]).set_index("name").astype(float)
+
+
+def _is_unchanged(draws: pd.DataFrame) -> bool:
+    stored = _run_of(draws)
+    start, checksum, width = stored["fingerprint"]
+    if list(draws.columns) != json.loads(stored["names"])[:width]:
+        return False
+    return bool(zlib.crc32(_by_chain(draws).data, start) == checksum)
+
+
+def _diagnose(draws: pd.DataFrame) -> Result:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "draws.npz")
+        names = np.array([str(name) for name in draws.columns])
+        np.savez(path, draws=_by_chain(draws), names=names)
+        try:
+            return run("diagnose", path, progress=False)
+        except NotConvergedError as error:
+            if not isinstance(error.result, Result):
+                raise
+            return error.result
 
 
 def to_arviz(draws: pd.DataFrame) -> Any:
-    """Return the draws as ArviZ data, with their chains and a variable for each column."""
+    """Return the draws as ArviZ data, with their chains and a variable for each column.
+
+    ArviZ cannot take the names "chain" and "draw" or a slash, so these gain or become a "_".
+    """
     import arviz
 
-    chains = _by_chain(draws)
-    posterior = {str(name): chains[:, :, j] for j, name in enumerate(draws.columns)}
+    chains, posterior = _by_chain(draws), {}
+    names = [str(name) for name in draws.columns]
+    usable = {name for name in names if "/" not in name} - {"chain", "draw"}
+    for j, name in enumerate(names):
+        key = name.replace("/", "_")
+        while key in posterior or key in ("chain", "draw") or (key != name and key in usable):
+            key += "_"
+        posterior[key] = chains[:, :, j]
     if arviz.__version__.startswith("0."):
         return arviz.from_dict(posterior=posterior)
     return arviz.from_dict({"posterior": posterior})
@@ -123,5 +170,8 @@ def _by_chain(draws: pd.DataFrame) -> NDArray[np.float64]:
     chains, length = _run_of(draws)["shape"] if _KEY in draws.attrs else (0, 0)
     if not draws.index.equals(pd.RangeIndex(chains * length)):
         chains, length = 1, len(draws)
-    values: NDArray[np.float64] = np.ascontiguousarray(draws, dtype=float)
+    try:
+        values: NDArray[np.float64] = np.ascontiguousarray(draws, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InvalidInputError(f"draws must all be numbers: {error}") from None
     return values.reshape(chains, length, draws.shape[1])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/carom-mc/carom/diagnose"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/walk"
@@ -80,6 +81,10 @@ type Variable struct {
 	RHat    Number `json:"rhat"`
 }
 
+func newVariable(name string, v diagnose.Stats) Variable {
+	return Variable{name, Number(v.Mean), Number(v.MCSE), Number(v.SD), Number(v.BulkESS), Number(v.TailESS), Number(v.RHat)}
+}
+
 // NewSample sums up a run.
 func NewSample(run *sample.Run) *Sample {
 	names := run.Names()
@@ -98,9 +103,7 @@ func NewSample(run *sample.Run) *Sample {
 	s.Seconds.Prepare = run.Times.Prepare.Seconds()
 	s.Seconds.Sample, s.Seconds.Diagnose = run.Times.Sample.Seconds(), run.Times.Diagnose.Seconds()
 	for i, v := range run.Stats {
-		s.Statistics = append(s.Statistics, Variable{
-			names[i], Number(v.Mean), Number(v.MCSE), Number(v.SD), Number(v.BulkESS), Number(v.TailESS), Number(v.RHat),
-		})
+		s.Statistics = append(s.Statistics, newVariable(names[i], v))
 	}
 	return s
 }
@@ -116,7 +119,7 @@ func (s *Sample) WriteText(w io.Writer) {
 	}
 	writeColumns(w, s.facts())
 	fmt.Fprintln(w)
-	s.writeStatistics(w)
+	writeStatistics(w, s.Statistics)
 }
 
 func (s *Sample) facts() [][]string {
@@ -141,8 +144,8 @@ func (s *Sample) facts() [][]string {
 	return append(facts, []string{"seed", fmt.Sprint(s.Seed)}, []string{"output", output})
 }
 
-func (s *Sample) writeStatistics(w io.Writer) {
-	shown := s.Statistics
+func writeStatistics(w io.Writer, all []Variable) {
+	shown := all
 	if len(shown) > shownVariables {
 		shown = shown[:shownVariables/3]
 	}
@@ -157,7 +160,7 @@ func (s *Sample) writeStatistics(w io.Writer) {
 		rows = append(rows, row)
 	}
 	writeColumns(w, rows)
-	if hidden := len(s.Statistics) - len(shown); hidden > 0 {
+	if hidden := len(all) - len(shown); hidden > 0 {
 		fmt.Fprintf(w, "  and %d more, which --json and 'carom report' show\n", hidden)
 	}
 }
