@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +15,7 @@ import (
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/app/task"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/output"
 )
 
@@ -31,7 +31,7 @@ type command struct {
 	nonZero []string
 	// progressLines is set by the Python package.
 	progressLines bool
-	// extendsInput says that the output holds all of the input, and so may replace it.
+	// extendsInput says that the output holds all of the argument, and so may replace it.
 	extendsInput bool
 }
 
@@ -94,8 +94,8 @@ func (c *command) run(work action, args []string) error {
 	if err := c.applyFlags(); err != nil {
 		return err
 	}
-	if err := c.protect(args); err != nil {
-		return err
+	if !c.extendsInput || len(args) == 0 || !sameFile(args[0], c.Output) {
+		input.Reserve(c.Output)
 	}
 	ctx := c.Context()
 	if c.timeLimit > 0 {
@@ -144,19 +144,10 @@ func (c *command) applyFlags() error {
 	return nil
 }
 
-// protect refuses an output that would replace one of the command's inputs.
-func (c *command) protect(inputs []string) error {
-	target, err := os.Stat(c.Output)
-	if err != nil || c.extendsInput {
-		return nil
-	}
-	bounds, _ := c.Flags().GetStringArray("bounds") // none, for a command without the flag
-	for _, path := range slices.Concat(inputs, bounds) {
-		if source, err := os.Stat(path); err == nil && os.SameFile(source, target) {
-			return fault.Invalid("-o %s would replace an input of this command; choose another name", c.Output)
-		}
-	}
-	return nil
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 const maxThreads = 4096

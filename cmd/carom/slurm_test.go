@@ -50,7 +50,7 @@ func needSlurm(t *testing.T) {
 	}
 }
 
-func sameFile(t *testing.T, a, b string) {
+func requireEqualFiles(t *testing.T, a, b string) {
 	t.Helper()
 	first, firstErr := os.ReadFile(a)
 	second, secondErr := os.ReadFile(b)
@@ -73,7 +73,7 @@ func TestSlurmRunsABatchWhateverItsNames(t *testing.T) {
 	}
 	runProgram(t, append(batch, here)...)
 	for _, file := range []string{"summary.csv", "draws/free.csv", "draws/touch_oops.csv"} {
-		sameFile(t, filepath.Join(here, file), filepath.Join(there, file))
+		requireEqualFiles(t, filepath.Join(here, file), filepath.Join(there, file))
 	}
 }
 
@@ -109,7 +109,7 @@ func TestSlurmShardsSurviveARequeue(t *testing.T) {
 	}
 	runProgram(t, append(batch, here)...)
 	for _, file := range []string{"summary.csv", "draws/toy_cell.npz"} {
-		sameFile(t, filepath.Join(here, file), filepath.Join(there, file))
+		requireEqualFiles(t, filepath.Join(here, file), filepath.Join(there, file))
 	}
 	if t.Failed() {
 		logs, _ := runProgram(t, "sh", "-c", `cd "$0" && tail summary.csv slurm/*.log; scontrol -o show job`, there)

@@ -68,7 +68,7 @@ func isSmall(path string) bool {
 
 // readFile opens the file itself, since a run may exceed the size limit of other inputs.
 func readFile(ctx context.Context, path string) (*Run, error) {
-	file, err := os.Open(path)
+	file, err := input.Open(path)
 	if err != nil {
 		return nil, err
 	}

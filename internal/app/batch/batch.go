@@ -4,7 +4,7 @@
 //	batch.ckpt      the conditions
 //	draws/NAME.csv  each condition's draws
 //	work/NAME/      its checkpoint
-//	outcomes/       how each task ended
+//	outcomes/       how each task ended, and each condition's last converged result
 package batch
 
 import (
@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
@@ -20,6 +21,8 @@ import (
 // Batch is a list of conditions to sample.
 type Batch struct {
 	Conditions []Condition
+	// Retired holds finished conditions that are no longer asked for.
+	Retired []Condition
 	// Shards is the number of shards of each condition, or zero if each is one run.
 	Shards int
 	// Format is the extension of the files of draws.
@@ -28,6 +31,7 @@ type Batch struct {
 	Origin string
 
 	folder string
+	stored checkpoint.Record
 }
 
 // Condition is one model with its edits.
@@ -38,34 +42,59 @@ type Condition struct {
 	// Flags are those of carom sample, each as --name=value.
 	Flags []string
 	Seed  uint64
+
+	line int
 }
 
 func record(folder string, settings ...checkpoint.Setting) checkpoint.Record {
 	return checkpoint.Record{Folder: folder, Name: "batch", Settings: settings}
 }
 
-// Start stores the batch in a folder. It keeps the checkpoints that are there,
-// which each task checks for itself, and forgets how earlier tasks ended.
-func (b *Batch) Start(folder string, seed uint64) (err error) {
+// Place says which folder the batch is for, and touches nothing. It returns the
+// batch that is there now, which has no conditions if the folder is new.
+func (b *Batch) Place(folder string, seed uint64) (earlier *Batch, err error) {
 	if b.folder, err = filepath.Abs(folder); err != nil {
-		return err
+		return nil, err
 	}
 	if b.Origin, err = os.Getwd(); err != nil {
-		return err
+		return nil, err
 	}
-	stored := record(folder, checkpoint.Seed(seed), checkpoint.Set("number of shards", b.Shards))
-	found, err := stored.Load(new(Batch))
+	b.stored = record(folder, checkpoint.Seed(seed), checkpoint.Set("number of shards", b.Shards))
+	earlier = &Batch{folder: b.folder}
+	found, err := b.stored.Load(earlier)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if entries, err := os.ReadDir(folder); !found && (len(entries) > 0 && !onlyPartial(entries) || err != nil && !errors.Is(err, fs.ErrNotExist)) {
-		return fault.Invalid("%s holds something other than a batch; name a new or empty folder", folder)
+		return nil, fault.Invalid("%s holds something other than a batch; name a new or empty folder", folder)
 	}
-	if err := stored.Save(b); err != nil {
+	return earlier, nil
+}
+
+// Start stores the batch in place of the earlier one. It forgets how earlier tasks
+// ended, but keeps each converged result and the checkpoints.
+func (b *Batch) Start(earlier *Batch) error {
+	asked := make(map[string]bool)
+	for _, c := range b.Conditions {
+		asked[c.Name] = true
+	}
+	for _, c := range earlier.Listed() {
+		finished, err := earlier.retire(c)
+		if err != nil {
+			return err
+		}
+		if finished && !asked[c.Name] {
+			b.Retired = append(b.Retired, c)
+		}
+	}
+	if err := b.stored.Save(b); err != nil {
 		return err
 	}
-	return errors.Join(os.RemoveAll(b.Path("outcomes")), os.MkdirAll(b.Path("draws"), 0o777))
+	return os.MkdirAll(b.Path("draws"), 0o777)
 }
+
+// Listed returns the conditions that the batch's tables show.
+func (b *Batch) Listed() []Condition { return slices.Concat(b.Conditions, b.Retired) }
 
 // onlyPartial reports whether a folder has nothing but hidden files, such as the
 // unfinished record of a batch that was killed as it started.

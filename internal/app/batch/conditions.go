@@ -37,7 +37,7 @@ func Combine(models []string, rows []Row, shared []string, seed uint64) ([]Condi
 			return nil, fault.Invalid("line %d of the table names no model, and the command gives none", row.Line)
 		}
 		for _, model := range chosen {
-			c := Condition{Name: row.nameFor(model, len(chosen) > 1), Model: model, Flags: slices.Concat(shared, row.Flags)}
+			c := Condition{Name: row.nameFor(model, len(chosen) > 1), Model: model, Flags: slices.Concat(shared, row.Flags), line: row.Line}
 			// Some file systems do not tell letter case apart.
 			key, origin := strings.ToLower(c.Name), row.describe(model)
 			if earlier, taken := origins[key]; taken {
@@ -50,6 +50,9 @@ func Combine(models []string, rows []Row, shared []string, seed uint64) ([]Condi
 	}
 	return conditions, nil
 }
+
+// Line returns the line of the table that a new condition comes from, or zero.
+func (c Condition) Line() int { return c.line }
 
 func (r Row) describe(model string) string {
 	if r.Line == 0 {

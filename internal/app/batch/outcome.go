@@ -2,6 +2,8 @@ package batch
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
@@ -55,4 +57,48 @@ func (b *Batch) Last(c Condition) Task {
 		return Task{c, Sample, 0}
 	}
 	return Task{c, Merge, 0}
+}
+
+// Finished is a condition's converged result, with what was asked for then.
+type Finished struct {
+	Condition Condition
+	Origin    string
+	// Output is the file of draws, relative to the batch's folder.
+	Output  string
+	Summary []byte
+}
+
+func (b *Batch) finishedRecord(c Condition) checkpoint.Record {
+	return checkpoint.Record{Folder: b.Path("outcomes", c.Name), Name: "finished"}
+}
+
+// Finished returns a condition's latest converged result, or nil if it has had none.
+func (b *Batch) Finished(c Condition) (*Finished, error) {
+	switch last, err := b.Outcome(b.Last(c)); {
+	case err != nil:
+		return nil, err
+	case last != nil && last.Status == 0:
+		return &Finished{c, b.Origin, b.Output(c), last.Summary}, nil
+	}
+	f := new(Finished)
+	if found, err := b.finishedRecord(c).Load(f); !found {
+		return nil, err
+	}
+	return f, nil
+}
+
+// retire removes the outcomes of a condition's tasks, once any converged result is safe.
+func (b *Batch) retire(c Condition) (finished bool, err error) {
+	kept := b.finishedRecord(c)
+	f, err := b.Finished(c)
+	if f != nil {
+		err = kept.Save(f)
+	}
+	entries, _ := os.ReadDir(kept.Folder)
+	for _, entry := range entries {
+		if path := filepath.Join(kept.Folder, entry.Name()); err == nil && path != kept.Path() {
+			err = os.Remove(path)
+		}
+	}
+	return f != nil, err
 }

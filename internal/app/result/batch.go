@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -34,8 +35,10 @@ type Batch struct {
 
 // Condition is one line of a batch.
 type Condition struct {
-	Name      string `json:"name"`
-	Status    string `json:"status"`
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	// Latest is the status of a later run that has not replaced the converged draws.
+	Latest    string `json:"latest_status,omitempty"`
 	Message   string `json:"message,omitempty"`
 	Output    string `json:"output,omitempty"`
 	Dimension int    `json:"dimension"`
@@ -63,9 +66,11 @@ func (s *Batch) WriteRows(table *csv.Writer) error {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+func (c Condition) latest() string { return cmp.Or(c.Latest, c.Status) }
+
 func (s *Batch) count(status string) (count int) {
 	for _, c := range s.Conditions {
-		if c.Status == status {
+		if c.latest() == status {
 			count++
 		}
 	}
@@ -82,7 +87,7 @@ func (s *Batch) Verdict() error {
 		{Statuses[1], fmt.Errorf}, {Statuses[2], fault.Invalid},
 		{Unfinished, fault.NotConverged}, {Statuses[4], fault.NotConverged}, {Statuses[3], fault.NoAnswer},
 	} {
-		if i := slices.IndexFunc(s.Conditions, func(c Condition) bool { return c.Status == kind.status }); i >= 0 {
+		if i := slices.IndexFunc(s.Conditions, func(c Condition) bool { return c.latest() == kind.status }); i >= 0 {
 			first := strings.TrimSuffix(s.Conditions[i].Name+": "+s.Conditions[i].Message, ": ")
 			return kind.errorf("%d of %d conditions have the status %q, the first being %s", s.count(kind.status), len(s.Conditions), kind.status, first)
 		}
@@ -95,12 +100,12 @@ func (s *Batch) WriteText(w io.Writer) {
 	fmt.Fprintf(w, "%d of %d conditions converged.\n", s.count(Converged), len(s.Conditions))
 	shown := s.Conditions
 	if len(shown) > shownConditions {
-		shown = slices.DeleteFunc(slices.Clone(shown), func(c Condition) bool { return c.Status == Converged })
+		shown = slices.DeleteFunc(slices.Clone(shown), func(c Condition) bool { return c.latest() == Converged })
 		shown = shown[:min(len(shown), shownConditions)]
 	}
 	rows := [][]string{{"condition", "status", "dimension", "least ESS", "draws"}}
 	for _, c := range shown {
-		row := []string{c.Name, c.Status, "", "", ""}
+		row := []string{c.Name, c.latest(), "", "", ""}
 		if c.Output != "" {
 			row = append(row[:2], strconv.Itoa(c.Dimension), fmt.Sprintf("%.0f", c.MinESS), filepath.Join(s.Folder, c.Output))
 		}

@@ -49,10 +49,7 @@ func (t *Anneal) Run(ctx context.Context, inputs []string) (result.Result, error
 	if verdict != nil {
 		info.Reason = verdict.Error()
 	}
-	if err := t.writeStates(ctx, stateTable{[][]int{found.Assignment}, g.Name}, info); err != nil {
-		return r, err
-	}
-	r.Output = t.Output
+	r.Output, verdict = t.writeStates(ctx, stateTable{[][]int{found.Assignment}, g.Name}, info, verdict)
 	return r, verdict
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/app/slurm"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 // Batch samples many models or conditions, here or on a Slurm cluster.
@@ -33,11 +34,19 @@ func (t *Batch) Run(ctx context.Context, models []string) (result.Result, error)
 		return nil, err
 	}
 	t.ChooseSeed(t.Folder)
+	input.Reserve(filepath.Join(t.Folder, result.SummaryFile), filepath.Join(t.Folder, result.StatisticsFile))
 	b, err := t.define(models)
-	if err == nil {
-		err = b.Start(t.Folder, t.Seed)
-	}
 	if err != nil {
+		return nil, err
+	}
+	earlier, err := b.Place(t.Folder, t.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.check(ctx, b, earlier); err != nil {
+		return nil, err
+	}
+	if err := b.Start(earlier); err != nil {
 		return nil, err
 	}
 	if t.Slurm || t.DryRun {
@@ -61,20 +70,15 @@ func (t *Batch) checkFlags(models []string) error {
 	case !t.Slurm && !t.DryRun && (t.Wait || len(t.Sbatch) > 0):
 		return fault.Invalid("--wait and --sbatch need --slurm")
 	}
-	return nil
+	return slurm.CheckOptions(t.Sbatch)
 }
 
-// define lists the conditions, and refuses mistyped flags before any job waits on them.
+// define lists the conditions.
 func (t *Batch) define(models []string) (b *batch.Batch, err error) {
 	var rows []batch.Row
 	if t.Table != "" {
 		if rows, err = batch.ReadTable(t.Table); err != nil {
 			return nil, err
-		}
-	}
-	for _, row := range rows {
-		if _, err := parseCondition(batch.Condition{Flags: row.Flags}); err != nil {
-			return nil, fault.Invalid("%s: line %d: %w", t.Table, row.Line, err)
 		}
 	}
 	b = &batch.Batch{Shards: t.Shards, Format: t.Format}

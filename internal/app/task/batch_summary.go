@@ -1,11 +1,13 @@
 package task
 
 import (
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"io"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/carom-mc/carom/internal/app/batch"
 	"github.com/carom-mc/carom/internal/app/result"
@@ -18,8 +20,8 @@ func summariseBatch(b *batch.Batch, folder string) (result.Result, error) {
 	s := &result.Batch{Folder: folder}
 	err := writeTable(b.Path(result.StatisticsFile), func(table *csv.Writer) error {
 		_ = table.Write([]string{"condition", "converged", "variable", "mean", "mcse", "sd", "ess"})
-		for _, condition := range b.Conditions {
-			summary, statistics, err := summariseCondition(b, condition)
+		for i, condition := range b.Listed() {
+			summary, statistics, err := summariseCondition(b, condition, i >= len(b.Conditions))
 			if err != nil {
 				return err
 			}
@@ -44,20 +46,34 @@ func summariseBatch(b *batch.Batch, folder string) (result.Result, error) {
 	return s, err
 }
 
-func summariseCondition(b *batch.Batch, c batch.Condition) (result.Condition, []result.Variable, error) {
+// summariseCondition describes the draws that a condition's file holds. Those of an
+// earlier, converged run stand until another run has converged.
+func summariseCondition(b *batch.Batch, c batch.Condition, retired bool) (result.Condition, []result.Variable, error) {
 	undefined := result.Number(math.NaN())
 	s := result.Condition{Name: c.Name, Status: result.Unfinished, MinESS: undefined, MaxRHat: undefined, Seed: c.Seed}
 	outcome, err := b.Outcome(b.Last(c))
-	if outcome == nil {
+	finished, failure := b.Finished(c)
+	if err = cmp.Or(err, failure); err != nil {
 		return s, nil, err
 	}
-	s.Status, s.Message = result.Statuses[outcome.Status], outcome.Message
-	if outcome.Summary == nil {
+	var summary []byte
+	if outcome != nil {
+		s.Status, s.Message, summary = result.Statuses[outcome.Status], outcome.Message, outcome.Summary
+	}
+	switch {
+	case finished != nil:
+		if !retired && s.Status != result.Converged {
+			s.Latest, s.Message = s.Status, strings.TrimSuffix("the draws are those of an earlier run; the latest is "+s.Status+": "+s.Message, ": ")
+		}
+		s.Status, s.Output, summary = result.Converged, finished.Output, finished.Summary
+	case summary == nil:
 		return s, nil, nil
+	default:
+		s.Output = b.Output(c)
 	}
 	var run result.Sample
-	err = json.Unmarshal(outcome.Summary, &run)
-	s.Output, s.Dimension, s.Draws, s.MinESS, s.MaxRHat, s.Seed = b.Output(c), run.Dimension, run.Draws, run.MinESS, run.MaxRHat, run.Seed
+	err = json.Unmarshal(summary, &run)
+	s.Dimension, s.Draws, s.MinESS, s.MaxRHat, s.Seed = run.Dimension, run.Draws, run.MinESS, run.MaxRHat, run.Seed
 	return s, run.Statistics, err
 }
 

@@ -134,7 +134,7 @@ func parseCondition(stored batch.Condition) (*condition, error) {
 }
 
 func (c *condition) run(ctx context.Context, b *batch.Batch, task batch.Task, threads int) (result.Result, error) {
-	c.Threads, c.Checkpoint, c.Shard = threads, b.Checkpoint(task.Condition), task.Shard
+	c.inBatch, c.Threads, c.Checkpoint, c.Shard = true, threads, b.Checkpoint(task.Condition), task.Shard
 	if task.Stage == batch.Plan {
 		c.Shards = b.Shards
 	} else if task.Stage != batch.Shard {

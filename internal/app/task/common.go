@@ -24,6 +24,8 @@ type Common struct {
 	// Output is a file and Checkpoint a folder. Either may be empty.
 	Output, Checkpoint string
 	Progress           carom.ProgressFunc
+
+	inBatch bool
 }
 
 // ChooseSeed keeps the user's seed, or else takes that of a folder's run, or else a fresh one.

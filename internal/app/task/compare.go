@@ -11,6 +11,7 @@ import (
 	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/output"
 )
 
@@ -30,6 +31,7 @@ func (t *Compare) Run(ctx context.Context, paths []string) (result.Result, error
 	if err := t.checkFlags(); err != nil {
 		return nil, err
 	}
+	input.Reserve(t.Page)
 	var sides [2]report.Compared
 	for i, path := range paths {
 		run, err := draws.Read(ctx, path)

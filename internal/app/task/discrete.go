@@ -53,10 +53,7 @@ func (t *Discrete) finish(ctx context.Context, source string, method discrete.Me
 		return run, verdict
 	}
 	info := draws.Info{Converged: run.Converged, Reason: run.Reason, Walk: string(method), Model: source}
-	if err := t.writeStates(ctx, drawn, info); err != nil {
-		return run, err
-	}
-	run.Output = t.Output
+	run.Output, verdict = t.writeStates(ctx, drawn, info, verdict)
 	return run, verdict
 }
 
@@ -84,8 +81,13 @@ func (t stateTable) Rows(first int, dst []float64) error {
 	return nil
 }
 
-func (c *Common) writeStates(ctx context.Context, table stateTable, info draws.Info) error {
+// writeStates returns the file that it wrote and the verdict, or else why it failed.
+func (c *Common) writeStates(ctx context.Context, table stateTable, info draws.Info, verdict error) (string, error) {
+	path, verdict := c.destination(verdict, holdsConvergedDraws)
 	info.Seed, info.MinESS, info.MaxRHat = c.Seed, math.NaN(), math.NaN()
 	// What was gathered is kept even when the time is up.
-	return draws.Write(context.WithoutCancel(ctx), c.Output, table, info, c.Threads)
+	if err := draws.Write(context.WithoutCancel(ctx), path, table, info, c.Threads); err != nil {
+		return "", err
+	}
+	return path, verdict
 }

@@ -39,6 +39,7 @@ func (t *Report) Run(ctx context.Context, inputs []string) (result.Result, error
 			return nil, err
 		}
 	}
+	input.Reserve(t.Output)
 	build := t.ofRun
 	if input.Extension(path) == ".json" {
 		build = t.ofResult
@@ -81,11 +82,6 @@ func (t *Report) ofRun(ctx context.Context, path string) (*report.Page, *result.
 		Draws: r.Survey.Draws(), Variables: len(run.Names()), Varying: r.Varying, Converged: verdict.Converged,
 		MinESS: result.Number(verdict.MinESS), MaxRHat: result.Number(verdict.MaxRHat), Loops: append([]string{}, r.Loops...), LoopsExact: r.LoopsExact,
 	}, nil
-}
-
-func withoutExtension(path string) string {
-	path = strings.TrimSuffix(path, ".gz")
-	return strings.TrimSuffix(path, filepath.Ext(path))
 }
 
 func titleOf(path string) string { return withoutExtension(filepath.Base(path)) }

@@ -24,6 +24,9 @@ type Draws struct {
 	flags    *pflag.FlagSet
 }
 
+// defaultDraws is what package sample gives if no size is asked for.
+const defaultDraws = 1000
+
 // Walks lists the names that --walk takes.
 var Walks = []string{"billiard", "coordinate", "hit-and-run", "ball", "metropolis", "shake-and-bake", "rejection", "exact"}
 
@@ -42,6 +45,9 @@ func (d *Draws) Bind(flags *pflag.FlagSet) {
 func (d *Draws) check() error {
 	if d.opts.Walk != "" && !slices.Contains(Walks, strings.ToLower(d.opts.Walk)) {
 		return fault.Invalid("there is no walk %q; choose from %s", d.opts.Walk, strings.Join(Walks, ", "))
+	}
+	if d.opts.Draws != 0 && d.opts.ESS != 0 {
+		return fault.Invalid("ask for a number of draws or for an effective sample size, not for both")
 	}
 	return RefuseZero(d.flags, "draws", "ess", "chains", "log-density")
 }
@@ -114,15 +120,16 @@ func (t *Sample) inShards(ctx context.Context, target sample.Target) (result.Res
 
 // writeRun writes a run's draws. The verdict is the error that came with the run.
 func (c *Common) writeRun(ctx context.Context, run *sample.Run, summary *result.Sample, verdict error) (result.Result, error) {
-	if c.Output == "" {
+	path, verdict := c.destination(verdict, holdsConvergedDraws)
+	if path == "" {
 		return summary, verdict
 	}
-	c.Progress.Report(carom.Progress{Stage: "writing " + c.Output})
+	c.Progress.Report(carom.Progress{Stage: "writing " + path})
 	start := time.Now()
 	// What was gathered is kept even when the time is up.
-	if err := run.WriteFile(context.WithoutCancel(ctx), c.Output); err != nil {
+	if err := run.WriteFile(context.WithoutCancel(ctx), path); err != nil {
 		return nil, err
 	}
-	summary.Output, summary.Seconds.Write = c.Output, time.Since(start).Seconds()
+	summary.Output, summary.Seconds.Write = path, time.Since(start).Seconds()
 	return summary, verdict
 }

@@ -71,10 +71,11 @@ func (t *Volume) measureName(r *region) string {
 
 // store writes a result to -o. The verdict is the error that came with the result.
 func (t *Volume) store(found result.Result, verdict error) (result.Result, error) {
-	if t.Output == "" {
+	path, verdict := t.destination(verdict, holdsConvergedResult)
+	if path == "" {
 		return found, verdict
 	}
-	if err := output.Write(t.Output, func(w io.Writer) error { return result.Encode(w, found) }); err != nil {
+	if err := output.Write(path, func(w io.Writer) error { return result.Encode(w, found) }); err != nil {
 		return found, err
 	}
 	return found, verdict

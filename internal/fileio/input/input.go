@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -72,7 +71,7 @@ func Read[T any](path string, parse func(io.Reader) (T, error)) (T, error) {
 }
 
 func read[T any](path string, parse func(io.Reader) (T, error)) (none T, err error) {
-	file, err := os.Open(path)
+	file, err := Open(path)
 	if err != nil {
 		return none, err
 	}
