@@ -29,6 +29,13 @@ var oneNetwork = map[string]string{
 		 "metabolites": {"a": -1, "b": 2}, "lower_bound": 0, "upper_bound": 9},
 		{"id": "out", "metabolites": {"b": -1}, "lower_bound": 0, "upper_bound": 9}],
 		"genes": [{"id": "b1", "name": "lyaA"}]}`,
+	"cell.yml": `
+metabolites: [{id: a, name: sugar, compartment: e}, {id: b, name: acid, compartment: c}]
+genes: [{id: b1, name: lyaA}]
+reactions:
+- {id: in, metabolites: {a: -1}, lower_bound: -9, upper_bound: 9}
+- {id: split, name: Sugar lyase, subsystem: [Glycolysis], gene_reaction_rule: b1, metabolites: {a: -1, b: 2}, lower_bound: 0, upper_bound: 9}
+- {id: out, metabolites: {b: -1}, lower_bound: 0, upper_bound: 9}`,
 	"cell.xml": `<sbml xmlns:fbc="http://www.sbml.org/sbml/level3/version1/fbc/version2"><model>
 		<listOfSpecies><species id="M_a" name="sugar" compartment="e"/><species id="M_b" name="acid" compartment="c"/></listOfSpecies>
 		<listOfParameters><parameter id="low" value="-9"/><parameter id="high" value="9"/></listOfParameters>

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/arrays"
-	"github.com/carom-mc/carom/format/internal/cobrajson"
+	"github.com/carom-mc/carom/format/internal/cobra"
 	"github.com/carom-mc/carom/format/internal/ine"
 	"github.com/carom-mc/carom/format/internal/lp"
 	"github.com/carom-mc/carom/format/internal/mat"
@@ -26,7 +26,9 @@ import (
 var modelReaders = map[string]func(io.Reader) (*polytope.System, error){
 	".xml":    sbml.Read,
 	".sbml":   sbml.Read,
-	".json":   cobrajson.Read,
+	".json":   cobra.ReadJSON,
+	".yml":    cobra.ReadYAML,
+	".yaml":   cobra.ReadYAML,
 	".lp":     lp.Read,
 	".mat":    mat.Read,
 	".mps":    mps.Read,

@@ -127,6 +127,9 @@ func TestINERoundTrip(t *testing.T) {
 		for _, row := range limited {
 			want.Rows = append(want.Rows, asLowerLimits(row)...)
 		}
+		if want.Rows == nil {
+			want.Rows = []polytope.Row{{Lower: -1, Upper: math.Inf(1)}}
+		}
 		if got, want := modeltest.Describe(throughFile(t, path, system)), modeltest.Describe(&want); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}

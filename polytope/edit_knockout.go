@@ -1,9 +1,7 @@
 package polytope
 
 import (
-	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,34 +9,32 @@ import (
 	"github.com/carom-mc/carom/internal/suggest"
 )
 
-// knockedOut stands before a gene, in a rule, once it has been knocked out.
-const knockedOut = "~"
-
 // WithKnockout returns a copy of s in which the named reactions are fixed at 0,
 // as is every reaction whose gene rule fails without the named genes. An id may
 // carry SBML's prefix R_ or G_, and must if it names both a reaction and a gene.
+// What is no id may be a gene's common name, such as "zwf", and failing that may
+// differ from one in case. A name that several genes share takes them all.
 //
 // The copy's rules mark each lost gene with a tilde, as in "~a or b", so that
 // knock-outs made one after another add up.
 func (s *System) WithKnockout(ids ...string) (*System, error) {
 	edited := s.editable()
-	names, genes := s.variableNames(), s.GeneIDs()
-	reactionIndex, geneIndex := indexOfNames(names), indexOfNames(genes)
+	targets := s.knockoutTargets()
 	var reactions []string
-	lost := map[string]bool{}
+	lost := map[string]string{}
 	for _, id := range ids {
-		j, isReaction := findWithPrefix(reactionIndex, id, "R_")
-		k, isGene := findWithPrefix(geneIndex, id, "G_")
-		switch {
-		case isReaction && isGene:
-			return nil, fault.Invalid("%q is both a reaction and a gene; write R_%s or G_%s", id, names[j], genes[k])
-		case isReaction:
+		j, genes, err := targets.find(id)
+		if err != nil {
+			return nil, err
+		}
+		if genes == nil {
 			edited.Variables[j].Lower, edited.Variables[j].Upper = 0, 0
-			reactions = append(reactions, names[j])
-		case isGene:
-			lost[genes[k]] = true
-		default:
-			return nil, fault.Invalid("the model has no reaction or gene %q%s", id, suggest.Hint(id, slices.Concat(names, genes)))
+			reactions = append(reactions, s.Variables[j].Name)
+		}
+		for _, gene := range genes {
+			if lost[gene] = gene; gene != id && gene != strings.TrimPrefix(id, "G_") {
+				lost[gene] = id + " (" + gene + ")"
+			}
 		}
 	}
 	if len(reactions) > 0 {
@@ -50,20 +46,85 @@ func (s *System) WithKnockout(ids ...string) (*System, error) {
 	return edited, nil
 }
 
-func (s *System) loseGenes(lost map[string]bool) error {
+// knockoutTargets holds what a knock-out may name.
+type knockoutTargets struct {
+	reactions, geneIDs []string
+	// genes lists those that rules use, and then those that the model declares.
+	genes                    []Gene
+	reactionIndex, geneIndex map[string]int
+}
+
+func (s *System) knockoutTargets() knockoutTargets {
+	t := knockoutTargets{reactions: s.variableNames(), geneIDs: s.GeneIDs()}
+	for _, id := range t.geneIDs {
+		t.genes = append(t.genes, Gene{ID: id})
+	}
+	t.genes = append(t.genes, s.Genes...)
+	t.reactionIndex, t.geneIndex = indexOfNames(t.reactions), indexOfNames(t.geneIDs)
+	return t
+}
+
+// find returns the genes that id names, or else its reaction.
+func (t knockoutTargets) find(id string) (reaction int, genes []string, err error) {
+	j, isReaction := findWithPrefix(t.reactionIndex, id, "R_")
+	k, isGene := findWithPrefix(t.geneIndex, id, "G_")
+	switch {
+	case isReaction && isGene && t.reactions[j] == t.geneIDs[k]:
+		return 0, nil, fault.Invalid("%q is both a reaction and a gene; write R_%s or G_%s", id, t.reactions[j], t.geneIDs[k])
+	case isReaction && (!isGene || t.geneIDs[k] != id):
+		return j, nil, nil
+	case isGene:
+		return 0, t.geneIDs[k : k+1], nil
+	}
+	name := strings.TrimPrefix(id, "G_")
+	if genes, _ = t.named(func(other string) bool { return other == id || other == name }); genes != nil {
+		return 0, genes, nil
+	}
+	alike := func(other string) bool { return strings.EqualFold(other, name) }
+	genes, spellings := t.named(alike)
+	if j := slices.IndexFunc(t.reactions, alike); j >= 0 && genes != nil && name == id {
+		spellings = append(spellings, "the reaction "+t.reactions[j])
+	}
+	switch {
+	case len(spellings) == 1:
+		return 0, genes, nil
+	case len(spellings) > 1:
+		return 0, nil, fault.Invalid("%q could be any of %s; write it in the model's own letter case", id, firstFew(spellings))
+	}
+	_, known := t.named(func(string) bool { return true })
+	return 0, nil, fault.Invalid("the model has no reaction or gene %q%s", id, suggest.Hint(id, slices.Concat(t.reactions, known)))
+}
+
+// named returns the genes that have a name which matches, and those names.
+func (t knockoutTargets) named(matches func(string) bool) (ids, names []string) {
+	for _, gene := range t.genes {
+		for _, name := range []string{gene.ID, gene.Label, gene.Name} {
+			if name != "" && matches(name) {
+				ids, names = append(ids, gene.ID), append(names, name)
+			}
+		}
+	}
+	slices.Sort(ids)
+	slices.Sort(names)
+	return slices.Compact(ids), slices.Compact(names)
+}
+
+// loseGenes takes the genes by id, each with the words that the note has for it.
+func (s *System) loseGenes(lost map[string]string) error {
 	if len(lost) == 0 {
 		return nil
 	}
 	var stopped []string
+	splitter := s.ruleSplitter()
 	s.Annotations = slices.Clone(s.Annotations)
 	for j := range min(len(s.Variables), len(s.Annotations)) {
 		v, rule := &s.Variables[j], &s.Annotations[j].GeneRule
-		tokens := ruleTokens(*rule)
-		if !slices.ContainsFunc(tokens, func(token string) bool { return lost[token] }) {
+		tokens := splitter.tokens(*rule)
+		if !slices.ContainsFunc(tokens, func(token string) bool { return lost[token] != "" }) {
 			continue
 		}
 		for k, token := range tokens {
-			if lost[token] {
+			if lost[token] != "" {
 				tokens[k] = knockedOut + token
 			}
 		}
@@ -80,75 +141,6 @@ func (s *System) loseGenes(lost map[string]bool) error {
 	if len(stopped) > 0 {
 		effect = "which stops " + firstFew(stopped)
 	}
-	s.noteEdit("genes knocked out: %s, %s", firstFew(slices.Sorted(maps.Keys(lost))), effect)
+	s.noteEdit("genes knocked out: %s, %s", firstFew(slices.Sorted(maps.Values(lost))), effect)
 	return nil
-}
-
-// GeneIDs returns the genes that the rules name, in alphabetical order.
-func (s *System) GeneIDs() []string {
-	genes := map[string]bool{}
-	for _, a := range s.Annotations {
-		for _, token := range ruleTokens(a.GeneRule) {
-			if isGene(token) {
-				genes[strings.TrimPrefix(token, knockedOut)] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(genes))
-}
-
-var (
-	ruleWord      = regexp.MustCompile(`[()]|&+|\|+|[^\s\pZ()&|]+`)
-	tightBrackets = strings.NewReplacer("( ", "(", " )", ")")
-)
-
-// ruleTokens splits a rule into brackets, "and", "or" and genes.
-func ruleTokens(rule string) []string {
-	tokens := ruleWord.FindAllString(rule, -1)
-	for k, token := range tokens {
-		switch {
-		case token[0] == '&' || strings.EqualFold(token, "and"):
-			tokens[k] = "and"
-		case token[0] == '|' || strings.EqualFold(token, "or"):
-			tokens[k] = "or"
-		}
-	}
-	return tokens
-}
-
-func isGene(token string) bool {
-	return token != "(" && token != ")" && token != "and" && token != "or"
-}
-
-// ruleHolds evaluates a rule, in which "and" binds tighter than "or". Its stack
-// is a slice, so no depth of brackets can overflow it.
-func ruleHolds(tokens []string) (bool, error) {
-	// An open bracket is worth: any finished alternative, or all of the current one.
-	type bracket struct{ any, all bool }
-	malformed := errors.New(`is not a formula of genes joined by "and" and "or"`)
-	open, wantsOperand := []bracket{{all: true}}, true
-	for _, token := range tokens {
-		top := &open[len(open)-1]
-		if wantsOperand != (token == "(" || isGene(token)) || token == ")" && len(open) == 1 {
-			return false, malformed
-		}
-		switch token {
-		case "(":
-			open = append(open, bracket{all: true})
-		case ")":
-			open = open[:len(open)-1]
-			outer := &open[len(open)-1]
-			outer.all = outer.all && (top.any || top.all)
-		case "or":
-			*top = bracket{any: top.any || top.all, all: true}
-		case "and":
-		default:
-			top.all = top.all && !strings.HasPrefix(token, knockedOut)
-		}
-		wantsOperand = token != ")" && !isGene(token)
-	}
-	if wantsOperand || len(open) > 1 {
-		return false, malformed
-	}
-	return open[0].any || open[0].all, nil
 }

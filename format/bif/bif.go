@@ -67,7 +67,7 @@ func (p *parser) block() {
 }
 
 func (p *parser) variable() {
-	name := p.name()
+	name := p.variableName()
 	if _, seen := p.variables[name]; seen {
 		p.failf("variable %.40q is declared twice", name)
 	}
@@ -100,14 +100,13 @@ func (p *parser) states(variable string) (labels []string, values map[string]int
 	}
 	p.take()
 	p.expect("]")
-	values = map[string]int{}
-	for p.expect("{"); p.until("}"); {
-		label := p.name()
+	p.expect("{")
+	labels, values = p.labels(size), map[string]int{}
+	for value, label := range labels {
 		if _, seen := values[label]; seen {
 			p.failf("variable %.40q has the state %.40q twice", variable, label)
 		}
-		values[label] = len(labels)
-		labels = append(labels, label)
+		values[label] = value
 	}
 	if len(labels) != size {
 		p.failf("variable %.40q should have %d states, but lists %d", variable, size, len(labels))

@@ -42,6 +42,17 @@ func TestEveryFormOfATableAgrees(t *testing.T) {
 	}
 }
 
+func TestNamesAsDataHaveThem(t *testing.T) {
+	want, _ := bif.Read(strings.NewReader(network))
+	for _, states := range [][2]string{{"very low", "very low indeed"}, {"(0_5]", "(5_10]"}, {"(0, 5]", "[5, 10)"}, {"a|b", ":-("}} {
+		text := strings.NewReplacer("yes", states[0], "no)", states[1]+")", "no }", states[1]+" }", "rain", "rain (mm)").Replace(network)
+		got, err := bif.Read(strings.NewReader(text))
+		if err != nil || !reflect.DeepEqual(got.Factors, want.Factors) || [2]string(got.Labels[0]) != states || got.Names[0] != "rain (mm)" {
+			t.Errorf("%q: got %v, %v", states, got, err)
+		}
+	}
+}
+
 func TestErrorsNameThePlaceAndCause(t *testing.T) {
 	for _, c := range []struct{ old, changed, want string }{
 		{"(no) 0, 0.25, 0.75;", "", "the row (no) of grass is missing"},

@@ -12,6 +12,8 @@ type scanner struct {
 	unread string
 	line   int
 	token  string
+	// ahead is the text from the start of the token on.
+	ahead  string
 	quoted bool
 	err    error
 }
@@ -24,7 +26,7 @@ func (s *scanner) failf(format string, args ...any) {
 	if s.err == nil {
 		s.err = fmt.Errorf("line %d: %w", s.line, fmt.Errorf(format, args...))
 	}
-	s.unread, s.token, s.quoted = "", "", false
+	s.unread, s.ahead, s.token, s.quoted = "", "", "", false
 }
 
 func (s *scanner) atEnd() bool { return s.token == "" && !s.quoted }
@@ -33,7 +35,7 @@ func (s *scanner) atEnd() bool { return s.token == "" && !s.quoted }
 func (s *scanner) take() string {
 	taken := s.token
 	s.skipBlanks()
-	s.quoted = strings.HasPrefix(s.unread, `"`)
+	s.ahead, s.quoted = s.unread, strings.HasPrefix(s.unread, `"`)
 	if s.quoted {
 		s.skip(1)
 		s.token = s.skipPast(`"`)

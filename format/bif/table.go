@@ -10,9 +10,6 @@ import (
 	"github.com/carom-mc/carom/format/internal/words"
 )
 
-// rowTolerance admits rows that were rounded to two digits, such as three of 0.33.
-const rowTolerance = 0.025
-
 // conditional is a table being filled: one row for each value of the parents.
 type conditional struct {
 	child    int
@@ -58,11 +55,10 @@ func (p *parser) probability() {
 func (p *parser) heading() *conditional {
 	var family []int
 	for p.expect("("); p.until(")"); p.accept("|") {
-		v, known := p.variables[p.token]
+		v, known := p.takeKnown(p.variables)
 		if !known {
 			p.unexpected("a variable that has been declared")
 		}
-		p.take()
 		family = append(family, v)
 	}
 	size, err := p.model.TableSize(family)
@@ -89,11 +85,10 @@ func (p *parser) heading() *conditional {
 
 func (p *parser) rowIndex(c *conditional) (i int) {
 	for _, parent := range c.parents {
-		value, known := p.values[parent][p.token]
+		value, known := p.takeKnown(p.values[parent])
 		if !known {
 			p.unexpected("a state of " + p.model.Names[parent])
 		}
-		p.take()
 		i = i*p.model.Sizes[parent] + value
 	}
 	p.expect(")")
@@ -135,7 +130,7 @@ func (p *parser) setRow(c *conditional, i int, row []float64) {
 	case p.err != nil:
 	case c.given[i]:
 		p.failf("%s is given twice", p.describeRow(c, i))
-	case math.Abs(sum-1) > rowTolerance:
+	case math.Abs(sum-1) > words.RowTolerance:
 		p.failf("%s sums to %.6g, not 1", p.describeRow(c, i), sum)
 	default:
 		floats.ScaleTo(c.row(i), 1/sum, row)

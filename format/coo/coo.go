@@ -53,6 +53,9 @@ func Read(r io.Reader) (Problem, error) {
 	if err != nil {
 		return Problem{}, err
 	}
+	if text.IsMatrixMarket() {
+		return Problem{}, errors.New("this is a Matrix Market file; list each term once, as two variables and a weight, without its header")
+	}
 	p := parser{promised: -1, first: 1}
 	for row := range text.Rows() {
 		if err := p.row(row); err != nil {

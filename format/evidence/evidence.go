@@ -17,7 +17,11 @@ import (
 
 // ReadFile reads the evidence in a file, which may be gzipped.
 func ReadFile(path string, m *discrete.Model) (discrete.Evidence, error) {
-	return input.Read(path, func(r io.Reader) (discrete.Evidence, error) { return Read(r, m) })
+	read := Read
+	if input.Extension(path) == ".xlsx" {
+		read = readWorkbook
+	}
+	return input.Read(path, func(r io.Reader) (discrete.Evidence, error) { return read(r, m) })
 }
 
 // Read reads evidence about m in any of four forms:
@@ -167,6 +171,9 @@ func (o *observer) readUAI(numbers []int) error {
 
 func (o *observer) readLines(text words.Text) error {
 	for row := range text.Rows() {
+		if name, label, ok := strings.Cut(row.Text, "="); ok && o.observe(strings.TrimSpace(name), strings.TrimSpace(label)) == nil {
+			continue // names and states may hold spaces and commas
+		}
 		for fields := row.Words; len(fields) > 0; {
 			name, label, rest := cutPair(fields)
 			err := errors.New(`expected "name = value"`)

@@ -41,6 +41,13 @@ func TestEveryFormAgrees(t *testing.T) {
 	}
 }
 
+func TestStatesWithSpacesAndCommas(t *testing.T) {
+	m := &discrete.Model{Sizes: []int{2}, Names: []string{"rain (mm)"}, Labels: [][]string{{"(0, 5]", "(5, 10]"}}}
+	if got, err := evidence.Read(strings.NewReader("rain (mm) = (5, 10]\n"), m); err != nil || got[0] != 1 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestNoEvidence(t *testing.T) {
 	for _, text := range []string{"", "0\n", "1\n0\n", "{}"} {
 		if got, err := evidence.Read(strings.NewReader(text), lawn); err != nil || len(got) != 0 {

@@ -7,21 +7,31 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/words"
 	"github.com/carom-mc/carom/graph"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/input"
 )
 
 // ReadFile reads a graph in the format that the file's extension names:
 // DIMACS for .col, .clq and .dimacs, an edge list for .edges, .edgelist and .el,
-// and a table for .csv and .tsv. Any other file, such as a .txt, goes to [Read].
+// and a table for .csv, .tsv and .xlsx. Any other file, such as a .txt, goes to
+// [Read]. Whatever its extension, a Matrix Market file is an adjacency matrix,
+// and a file of another known format is refused.
 func ReadFile(path string) (*graph.Graph, error) {
-	switch input.Extension(path) {
+	switch extension := input.Extension(path); extension {
 	case ".col", ".clq", ".dimacs":
 		return input.Read(path, ReadDIMACS)
 	case ".edges", ".edgelist", ".el":
 		return input.Read(path, ReadEdgeList)
 	case ".csv", ".tsv":
 		return input.Read(path, ReadTable)
+	case ".xlsx":
+		return input.Read(path, readWorkbook)
+	case ".mtx":
+		return input.Read(path, func(r io.Reader) (*graph.Graph, error) { return read(r, parseMatrixMarket) })
 	default:
+		if format, ok := foreignExtensions[extension]; ok {
+			return nil, fault.Invalid("%s: %w", path, foreignError(format))
+		}
 		return input.Read(path, Read)
 	}
 }
@@ -63,7 +73,15 @@ func read(r io.Reader, parse func(words.Text) (*graph.Graph, error)) (*graph.Gra
 	if err != nil {
 		return nil, err
 	}
-	g, err := parse(text)
+	if text.IsMatrixMarket() {
+		parse = parseMatrixMarket
+	} else if err := refuseForeign(text); err != nil {
+		return nil, err
+	}
+	return checked(parse(text))
+}
+
+func checked(g *graph.Graph, err error) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,7 @@ var pathsOfFour = map[string]string{
 	"CSV":                "Source,Target\n\"New York\",b\nb,c\n,\nc,d\n",
 	"CSV with a title":   "My own graph\nu;v;w\n1;2;1\n2;3;1\n3;4;1\n",
 	"labels like titles": "node1 node2\nnode2 node3\nnode3 node4\n",
+	"Matrix Market":      "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3\n2 1\n3 2\n4 3\n",
 	"NetworkX":           "1 2 {}\n2 3 {'weight': 1.0}\n3 4 {}\n",
 }
 
@@ -38,6 +39,27 @@ func TestEveryFormGivesTheSameGraph(t *testing.T) {
 		if err != nil || g.Vertices != 4 || !reflect.DeepEqual(g.Edges, want.Edges) {
 			t.Errorf("%s: got %v, %v", name, g, err)
 		}
+	}
+}
+
+func TestOtherFormatsAreNoEdgeLists(t *testing.T) {
+	for text, want := range map[string]string{
+		"<?xml version='1.0'?>\n<graphml>": "XML",
+		"Creator yEd\ngraph\n[\nnode [\n":  "GML",
+		"strict digraph G {\na b\n}":       "DOT",
+		"*Vertices 2\n*Edges\n1 2\n":       "Pajek",
+		"[[1,2],\n[2,3]]":                  "JSON",
+		"MARKOV\n2\n2 2\n":                 "UAI",
+		"0 1 1\n1 0 1\n1 1 0\n":            "adjacency matrix",
+		"a b\nh\xe4r fox\n":                "line 2 is not UTF-8",
+		"graph dot\n[1] [2]\n":             "<nil>",
+	} {
+		if _, err := graphs.Read(strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+	if _, err := graphs.ReadFile("star.adjlist"); !strings.Contains(fmt.Sprint(err), "adjacency list") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package graphs
 
 import (
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -23,6 +24,21 @@ func parseTable(text words.Text) (*graph.Graph, error) {
 	if t.Width() == 1 {
 		return parseEdgeList(text)
 	}
+	return edgesOf(t)
+}
+
+func readWorkbook(r io.Reader) (*graph.Graph, error) {
+	t, err := table.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	if t.Width() == 1 {
+		return nil, t.Errorf(0, 0, "an edge needs a column for each of its ends")
+	}
+	return checked(edgesOf(t))
+}
+
+func edgesOf(t *table.Table) (*graph.Graph, error) {
 	c, err := findColumns(t)
 	if err != nil {
 		return nil, err

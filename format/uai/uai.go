@@ -3,6 +3,7 @@
 package uai
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ func ReadFile(path string) (*discrete.Model, error) { return input.Read(path, Re
 
 // Read reads a network: MARKOV or BAYES, the number of variables and their
 // sizes, the number of factors and their scopes, and then their tables.
+// It refuses the dialects of BAYES that order a table in another way.
 func Read(r io.Reader) (*discrete.Model, error) {
 	text, err := words.Read(r)
 	if err != nil {
@@ -34,7 +36,10 @@ func Read(r io.Reader) (*discrete.Model, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	return m, m.Validate()
+	if err := m.Validate(); err != nil || !p.isBayes {
+		return m, err
+	}
+	return m, cmp.Or(checkRows(m), checkRemarks(m, p.remarked))
 }
 
 // parser hands out words. It keeps the first error, and gives zeros after it.
@@ -42,6 +47,9 @@ type parser struct {
 	line, unread string
 	lineNumber   int
 	err          error
+	isBayes      bool
+	// remarked counts the scopes that end in a comment.
+	remarked int
 }
 
 func (p *parser) next() (word string) {
@@ -81,6 +89,7 @@ func (p *parser) skipToKind() bool {
 		following, _ := words.Cut(p.line)
 		isKind := strings.EqualFold(word, "MARKOV") || strings.EqualFold(word, "BAYES")
 		if isKind && (following == "" || words.IsNumber(following)) {
+			p.isBayes = strings.EqualFold(word, "BAYES")
 			return true
 		}
 		p.line = ""
@@ -107,6 +116,9 @@ func (p *parser) model() *discrete.Model {
 func (p *parser) scope(m *discrete.Model) (scope []int) {
 	for n := p.integer("the size of a scope", 0, len(m.Sizes)); n > 0 && p.err == nil; n-- {
 		scope = append(scope, p.integer("a variable", 0, len(m.Sizes)-1))
+	}
+	if strings.HasPrefix(strings.TrimSpace(p.line), "#") {
+		p.remarked++
 	}
 	_, err := m.TableSize(scope)
 	p.check(err)

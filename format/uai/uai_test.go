@@ -49,8 +49,22 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 	}
 }
 
+func TestDialectsOfBayes(t *testing.T) {
+	const family = "BAYES\n3\n2 2 2\n3\n1 0 %[1]s\n1 1 %[1]s\n3 0 1 2 %[1]s\n2 .9 .1\n2 .2 .8\n8 %[2]s"
+	for _, c := range []struct{ remark, table, want string }{
+		{"", ".5 .5 .1 .9 .9 .1 0 0", "<nil>"},
+		{"", ".5 .1 .9 .5 .5 .9 .1 .5", "row 1 of factor 2 sums to 0.6"},
+		{"  # A", ".5 .5 .1 .9 .9 .1 .5 .5", "pyAgrum"},
+	} {
+		if _, err := uai.Read(strings.NewReader(fmt.Sprintf(family, c.remark, c.table))); !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: got %v, want %s", c.table, err, c.want)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(pair)
+	f.Add("BAYES 1 2 2 1 0 # A\n0\n2 .5 .5 1 1")
 	f.Fuzz(func(t *testing.T, text string) {
 		if m, err := uai.Read(strings.NewReader(text)); err == nil && m.Validate() != nil {
 			t.Errorf("read a malformed model: %v", m.Validate())

@@ -34,6 +34,8 @@ func TestSpellings(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
+	late := modeltest.Reads(t, ine.Read, "begin\n1 2 integer\n1 1\nend\nnonnegative", "x1[-Inf,+Inf] | : 1x1 [-1,+Inf]")
+	modeltest.Mentions(t, late, `"nonnegative" is ignored`)
 	modeltest.Reads(t, ine.Read, "nonnegative\nbegin\n1 2 integer\n010/3 -1\nend\nmaximize\n1 2",
 		"x1[0,+Inf] | : -1x1 [-3.3333333333333335,+Inf] | max 2x1 +1")
 }

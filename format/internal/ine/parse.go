@@ -19,9 +19,13 @@ type file struct {
 	matrix
 
 	listsPoints, nonnegative bool
+	// lateNonnegative says that the option follows the matrix, where cdd and lrs ignore it.
+	lateNonnegative bool
 	// linear marks the rows, from 0, that are equalities or lines.
-	linear                  map[int]bool
-	objective               row
+	linear    map[int]bool
+	objective row
+	// remarked is the match of the comment that holds the objective, if any does.
+	remarked                []string
 	maximize                bool
 	variableNames, rowNames map[int]string
 }
@@ -59,12 +63,16 @@ func (f *file) nextLine() (string, bool) {
 }
 
 var (
-	unknownRows = regexp.MustCompile(`^\*{3,}\s+\d+\s+(?i:integer|rational|real)$`)
-	namingLine  = regexp.MustCompile(`^\* (variable|row) (\d{1,6}) is (".*")$`)
+	unknownRows   = regexp.MustCompile(`^\*{3,}\s+\d+\s+(?i:integer|rational|real)$`)
+	namingLine    = regexp.MustCompile(`^\* (variable|row) (\d{1,6}) is (".*")$`)
+	objectiveLine = regexp.MustCompile(`^\* objective \((max|min)\)(.*)`)
 )
 
-// comment reads the names that [Write] leaves in comments.
+// comment reads the names and the objective that [Write] leaves in comments.
 func (f *file) comment(line string) {
+	if match := objectiveLine.FindStringSubmatch(line); match != nil {
+		f.remarked = match
+	}
 	match := namingLine.FindStringSubmatch(line)
 	if match == nil {
 		return
@@ -84,6 +92,9 @@ func (f *file) read() error {
 		switch {
 		case !ok && f.columns == 0:
 			return errors.New(`not a file of cdd or lrs: no line says "begin"`)
+		case !ok && f.remarked != nil && f.objective.terms == nil:
+			f.maximize = f.remarked[1] == "max"
+			return f.readObjective(strings.Fields(f.remarked[2]))
 		case !ok:
 			return nil
 		case strings.EqualFold(words[0], "begin") && f.columns > 0:
@@ -106,7 +117,7 @@ func (f *file) option(words []string) error {
 	case keyword == "linearity" || keyword == "equality" || keyword == "partial_enum":
 		return f.linearity(words[1:])
 	case keyword == "nonnegative":
-		f.nonnegative = true
+		f.nonnegative, f.lateNonnegative = f.nonnegative || beforeMatrix, !beforeMatrix
 	case keyword == "h-representation":
 	case (keyword == "v-representation" || keyword == "hull") && beforeMatrix:
 		f.listsPoints = true

@@ -27,6 +27,8 @@ func Read(r io.Reader) (*polytope.System, error) {
 	lower := math.Inf(-1)
 	if f.nonnegative {
 		lower = 0
+	} else if f.lateNonnegative {
+		b.Notef(`"nonnegative" is ignored after the matrix, as it is by lrs; put it before "begin" to apply it`)
 	}
 	for j := range f.columns - 1 {
 		name, ok := f.variableNames[j]

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/internal/fault"
@@ -24,7 +25,8 @@ type halfSpace struct {
 // Write writes system as an H-representation in rational numbers, which both
 // cdd and lrs read. The format has no bounds and no ranges, so each finite limit
 // becomes a row: first those of the rows, then those of the variables. Names go
-// into comments, from which [Read] takes them back.
+// into comments, from which [Read] takes them back. So does the objective, which
+// as an option would make lrs solve the program and not list the vertices.
 func Write(w io.Writer, system *polytope.System) error {
 	if err := system.Validate(); err != nil {
 		return err
@@ -35,19 +37,19 @@ func Write(w io.Writer, system *polytope.System) error {
 			len(rows), columns, maxEntries)
 	}
 	out := bufio.NewWriter(w)
+	entries := make([]float64, columns)
 	writeNames(out, system, rows)
+	if objective := system.Objective; len(objective.Terms) > 0 {
+		fmt.Fprintf(out, "* objective (%s)", map[bool]string{false: "min", true: "max"}[objective.Maximize])
+		writeRow(out, entries, objective.Constant, objective.Terms, 1)
+	}
 	fmt.Fprintln(out, "H-representation")
 	writeLinearity(out, rows)
 	fmt.Fprintf(out, "begin\n%d %d rational\n", len(rows), columns)
-	entries := make([]float64, columns)
 	for _, row := range rows {
 		writeRow(out, entries, -row.limit, row.terms, row.sign)
 	}
 	fmt.Fprintln(out, "end")
-	if objective := system.Objective; len(objective.Terms) > 0 {
-		fmt.Fprintln(out, map[bool]string{false: "minimize", true: "maximize"}[objective.Maximize])
-		writeRow(out, entries, objective.Constant, objective.Terms, 1)
-	}
 	return out.Flush()
 }
 
@@ -67,21 +69,28 @@ func halfSpaces(system *polytope.System) []halfSpace {
 	for j, v := range system.Variables {
 		add("", []polytope.Term{{Variable: j, Coefficient: 1}}, v.Lower, v.Upper)
 	}
+	if len(rows) == 0 {
+		add("", nil, -1, math.Inf(1)) // neither tool reads an empty matrix
+	}
 	return rows
 }
 
 func writeNames(w io.Writer, system *polytope.System, rows []halfSpace) {
 	for j, v := range system.Variables {
 		if v.Name != "" && v.Name != model.Unnamed(j) {
-			fmt.Fprintf(w, "* variable %d is %q\n", j+1, v.Name)
+			fmt.Fprintf(w, "* variable %d is %s\n", j+1, oneWord(v.Name))
 		}
 	}
 	for i, row := range rows {
 		if row.name != "" {
-			fmt.Fprintf(w, "* row %d is %q\n", i+1, row.name)
+			fmt.Fprintf(w, "* row %d is %s\n", i+1, oneWord(row.name))
 		}
 	}
 }
+
+// oneWord quotes a name and escapes its spaces. cdd knows no comments, and would
+// obey a word such as "begin" inside a name.
+func oneWord(name string) string { return strings.ReplaceAll(strconv.Quote(name), " ", `\x20`) }
 
 func writeLinearity(w io.Writer, rows []halfSpace) {
 	var numbers []any

@@ -41,6 +41,19 @@ func TestRangesAndNames(t *testing.T) {
 	modeltest.Reads(t, lp.Read, "min\nst\nend: bin +\nmax = 1\nbounds\nbin <= 3\nmax free\nEnd", "bin[0,3] max[-Inf,+Inf] | end: 1bin 1max [1,1]")
 }
 
+func TestRowsWithNoVariable(t *testing.T) {
+	modeltest.Reads(t, lp.Read, "min\nst\na: <= 3\nb: 1 <= 3\nx <= 9\n0 >= -2e1\n- x <= 1\nc: = 0\n1 <= 2 x\nend",
+		"x[0,+Inf] | a: [-Inf,3] | b: [-Inf,2] | : 1x [-Inf,9] | : [-20,+Inf] | : -1x [-Inf,1] | c: [0,0] | : 2x [1,+Inf]")
+}
+
+func TestHyphens(t *testing.T) {
+	const content = "max\n a-b + c\nst\n r: 2 a-b - c <= 1\nbounds\n a <= 4\nend"
+	notes := modeltest.Reads(t, lp.Read, content, "a[0,4] b[0,+Inf] c[0,+Inf] | r: 2a -1b -1c [-Inf,1] | max 1a -1b 1c")
+	modeltest.Mentions(t, notes, `"a-b" is read as a difference`)
+	fromGurobi := "\\ LP format - for model browsing.\n" + strings.NewReplacer(" a <", " a-b <", "r:", "Na+:").Replace(content)
+	modeltest.Reads(t, lp.Read, fromGurobi, "a-b[0,4] c[0,+Inf] | Na+: 2a-b -1c [-Inf,1] | max 1a-b 1c")
+}
+
 func TestNotes(t *testing.T) {
 	notes := modeltest.Reads(t, lp.Read, "min\nx + [ 2 x^2 + y*z]/2\nbounds\nx <= -1\nbinary\ny\nEnd", "x[0,-1] y[0,1] z[0,+Inf]")
 	modeltest.Mentions(t, notes, "quadratic objective")

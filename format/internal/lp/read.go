@@ -8,6 +8,7 @@ package lp
 import (
 	"io"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,8 @@ type parser struct {
 	// terms counts the terms as written, zeros and constants among them.
 	terms   int
 	remarks remarks
+	// constant is the objective's, where a comment gives it.
+	constant float64
 }
 
 // Read reads an LP file.
@@ -37,6 +40,7 @@ func Read(r io.Reader) (*polytope.System, error) {
 	p.applyRemarks()
 	p.noteNegativeUppers()
 	p.noteFormulas()
+	p.noteHyphens()
 	return p.Finish()
 }
 
@@ -113,13 +117,19 @@ func (p *parser) label() string {
 	return p.token.text
 }
 
-// constraint reads "sum ≤ limit", "limit ≤ sum" or "limit ≤ sum ≤ limit".
+var loneLimit = regexp.MustCompile(`(?i)^[-+\s]*([\d.]+(e[-+]?\d+)?|inf|infinity)\s*$`)
+
+// constraint reads "sum ≤ limit", "limit ≤ sum" or "limit ≤ sum ≤ limit". The
+// first sum may be empty.
 func (p *parser) constraint() {
 	i := p.AddRow(p.label(), math.Inf(-1), math.Inf(1))
 	row := &p.Rows[i]
-	constant, variables := p.sum(i)
-	relation := p.comparison()
-	if variables == 0 {
+	constant, variables := 0.0, 0
+	if p.token.kind != comparison {
+		constant, variables = p.sum(i)
+	}
+	// A row with no variable ends with its line, whatever the next one starts with.
+	if relation := p.comparison(); variables == 0 && !loneLimit.MatchString(p.token.text+p.rest) {
 		(-relation).Set(&row.Lower, &row.Upper, model.SolverLimit(constant))
 		if constant, variables = p.sum(i); variables == 0 {
 			p.expected("a variable")
@@ -270,6 +280,17 @@ func (p *parser) noteFormulas() {
 	}
 	if len(names) > 0 {
 		p.Notef("the LP format has no division, brackets or lists, so each of these is the name of a variable: %s", model.Some(names))
+	}
+}
+
+// noteHyphens points out a-b in a file that otherwise has spaces around its signs.
+func (p *parser) noteHyphens() {
+	switch {
+	case p.hyphenated == "":
+	case p.isGurobi:
+		p.Notef("in a file from Gurobi only spaces end a name, so %.80q is one variable", p.hyphenated)
+	case p.hasSpacedSign:
+		p.Notef("%.80q is read as a difference; write _ for the hyphen if it is one name", p.hyphenated)
 	}
 }
 

@@ -1,6 +1,7 @@
 package lp
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,10 +22,17 @@ const (
 	rowRemark      = "row"      // the true name of a row
 	genesRemark    = "genes of" // a variable's gene rule
 	upperRemark    = "half"     // a row that is the upper half of the one before
+	geneRemark     = "gene"     // the id of a gene, by its number, that looks like a formula
 	titleRemark    = "Problem name:"
 )
 
-var remarkLine = regexp.MustCompile(`^ (variable|row|genes of|half) (\S+) is (".*")$`)
+var remarkLine = regexp.MustCompile(`^ (variable|row|genes of|gene|half) (\S+) is (".*")$`)
+
+// GLPK allows no constant in the objective, and itself writes it in this comment.
+const constantRemark = "* constant term = %v *\\"
+
+// fillerRow limits nothing. It stands in a file with no rows, which GLPK refuses.
+const fillerRow = "_filler"
 
 func remark(kind, written, value string) string {
 	return fmt.Sprintf("\\ %s %s is %q\n", kind, written, value)
@@ -34,10 +42,19 @@ func remark(kind, written, value string) string {
 type remarks map[[2]string]string
 
 func (p *parser) readRemark(comment string) {
-	if title, ok := strings.CutPrefix(strings.TrimSpace(comment), titleRemark); ok {
+	if comment == "" {
+		return
+	}
+	if constant := 0.0; comment[0] == '*' {
+		if _, err := fmt.Sscanf(comment, constantRemark, &constant); err == nil {
+			p.constant = constant
+		}
+	} else if title, ok := strings.CutPrefix(strings.TrimSpace(comment), titleRemark); ok {
 		p.Name = strings.TrimSpace(title)
 	} else if match := remarkLine.FindStringSubmatch(strings.TrimRight(comment, " \t")); match != nil {
-		if value, err := strconv.Unquote(match[3]); err == nil {
+		if value, err := strconv.Unquote(match[3]); err == nil && match[1] == geneRemark {
+			p.AddGene(polytope.Gene{ID: value})
+		} else if err == nil {
 			p.remarks[[2]string{p.Keep(match[1]), p.Keep(match[2])}] = p.Keep(value)
 			p.Limit(len(p.remarks), 2*model.MaxVariables, "names in comments")
 		}
@@ -45,6 +62,10 @@ func (p *parser) readRemark(comment string) {
 }
 
 func (p *parser) applyRemarks() {
+	p.Objective.Constant = cmp.Or(p.Objective.Constant, p.constant)
+	if len(p.Rows) > 0 && p.Rows[0].Name == fillerRow && p.Rows[0].Terms == nil && p.Rows[0].Lower == 0 && p.Rows[0].Upper > 0 {
+		p.Rows = p.Rows[1:]
+	}
 	if len(p.remarks) == 0 {
 		return
 	}

@@ -55,6 +55,12 @@ type scanner struct {
 	comment func(string)
 	token   token
 	rest    string
+	// isGurobi says that Gurobi wrote the file, whose names may hold signs.
+	isGurobi bool
+	// hyphenated is the first word with a hyphen after a name, and hasSpacedSign
+	// says that some sign after a name stands apart.
+	hyphenated    string
+	hasSpacedSign bool
 }
 
 // advance moves to the next token.
@@ -68,6 +74,7 @@ func (s *scanner) advance() {
 		}
 		code, comment, _ := strings.Cut(line, `\`)
 		s.comment(comment)
+		s.isGurobi = s.isGurobi || strings.HasPrefix(comment, " LP format - for model browsing")
 		s.rest = strings.TrimSpace(code)
 	}
 	// A word that follows a sign is a variable, whatever it spells.
@@ -78,10 +85,33 @@ func (s *scanner) advance() {
 		}
 	}
 	kind, length := nextToken(s.rest)
+	if kind == name {
+		length = s.nameLength(length)
+	}
 	s.token, s.rest = token{kind, s.rest[:length], startsLine}, s.rest[length:]
 	if after, ok := strings.CutPrefix(strings.TrimLeft(s.rest, " \t"), ":"); ok && (kind == name || kind == number) {
 		s.token.kind, s.rest = label, after
 	}
+}
+
+// nameLength decides whether a name goes on past a sign that follows it at once.
+func (s *scanner) nameLength(plain int) int {
+	after := s.rest[plain:]
+	s.hasSpacedSign = s.hasSpacedSign || strings.HasPrefix(after, " + ") || strings.HasPrefix(after, " - ")
+	if after == "" || after[0] != '-' && after[0] != '+' || !s.isGurobi && (s.hyphenated != "" || after[0] == '+') {
+		return plain
+	}
+	word := s.rest
+	if end := strings.IndexAny(word, " \t<>=:"); end >= 0 {
+		word = word[:end]
+	}
+	if s.hyphenated == "" {
+		s.hyphenated = word
+	}
+	if s.isGurobi {
+		return len(word)
+	}
+	return plain
 }
 
 const delimiters = " \t\f\v+-<>=:*^"

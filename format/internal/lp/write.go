@@ -7,8 +7,10 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/internal/fault"
@@ -22,7 +24,7 @@ func Write(w io.Writer, system *polytope.System) error {
 		return err
 	}
 	out := &writer{Writer: bufio.NewWriter(w), system: system}
-	fmt.Fprintf(out, "\\%s %s\n", titleRemark, strings.Join(strings.Fields(system.Name), " "))
+	fmt.Fprintf(out, "\\%s %s\n", titleRemark, strings.Join(strings.FieldsFunc(system.Name, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
 	out.nameVariables()
 	out.objective()
 	out.rows()
@@ -79,6 +81,11 @@ func (w *writer) nameVariables() {
 			fmt.Fprint(w, remark(genesRemark, name, rule))
 		}
 	}
+	for k, gene := range w.system.Genes {
+		if model.NeedsDeclaring(gene.ID) {
+			fmt.Fprint(w, remark(geneRemark, strconv.Itoa(k+1), gene.ID))
+		}
+	}
 }
 
 // objective lists every variable, since their order is that of first mention.
@@ -97,15 +104,18 @@ func (w *writer) objective() {
 	}
 	fmt.Fprintf(w, "%s\n _objective:", section)
 	w.sum(terms)
-	if objective.Constant != 0 {
-		fmt.Fprint(w, signed(objective.Constant))
-	}
 	fmt.Fprintln(w)
+	if objective.Constant != 0 {
+		fmt.Fprintf(w, "\\"+constantRemark+"\n", objective.Constant)
+	}
 }
 
 func (w *writer) rows() {
 	fmt.Fprintln(w, subjectTo)
-	legal := legalNames{taken: map[string]bool{"_objective": true}}
+	legal := legalNames{taken: map[string]bool{"_objective": true, fillerRow: true}}
+	if len(w.system.Rows) == 0 {
+		w.row(fillerRow, nil, ">=", 0)
+	}
 	for i, row := range w.system.Rows {
 		name := legal.of(cmp.Or(row.Name, fmt.Sprint("r", i+1)))
 		if name != row.Name {
@@ -129,7 +139,8 @@ func (w *writer) rows() {
 
 func (w *writer) row(name string, terms []polytope.Term, relation string, limit float64) {
 	fmt.Fprintf(w, " %s:", name)
-	if len(terms) == 0 {
+	// Solvers refuse a variable that stands twice in a row.
+	if terms = model.Summed(slices.Clone(terms)); len(terms) == 0 {
 		terms = []polytope.Term{{}}
 	}
 	w.sum(terms)

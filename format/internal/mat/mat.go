@@ -91,7 +91,7 @@ func (t *translator) addColumns(n int, namesField, lowerField, upperField, costF
 	lower, upper := t.vector(lowerField, n), t.vector(upperField, n)
 	for k := 0; k < n && t.Err() == nil; k++ {
 		name := cmp.Or(names[k], model.Unnamed(len(t.Variables)))
-		t.AddTerm(model.Objective, t.Declare(polytope.Variable{Name: name, Lower: lower[k], Upper: upper[k]}), costs[k])
+		t.AddTerm(model.Objective, t.DeclareReaction(polytope.Variable{Name: name, Lower: lower[k], Upper: upper[k]}), costs[k])
 	}
 }
 

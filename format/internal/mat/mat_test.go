@@ -128,6 +128,11 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestRepeatedIDs(t *testing.T) {
+	modeltest.Reads(t, mat.Read, changed(map[string]string{"rxns": little.cells("r", "r", "r")}),
+		strings.NewReplacer("in", "r", "o1", "r_2", "ö2", "r_3").Replace(variables+balance))
+}
+
 func TestSeveralModels(t *testing.T) {
 	content := little.file(little.branch("first", nil), little.branch("second", map[string]string{"unconstrained": little.dense(1, 1)}))
 	modeltest.Mentions(t, modeltest.Reads(t, mat.Read, content, variables+balance), ".mat:second")

@@ -32,6 +32,9 @@ type Builder struct {
 	integers    map[int]bool
 	terms, text int
 	err         error
+
+	repeatedReactions   []int
+	repeatedMetabolites []string
 }
 
 // New returns an empty builder.
@@ -137,6 +140,7 @@ func (b *Builder) Limit(count, limit int, things string) {
 // Finish checks the system and returns it, with each row's terms summed and in
 // the order of the variables. Integer variables give an [IntegerError].
 func (b *Builder) Finish() (*polytope.System, error) {
+	b.resolveRepeats()
 	for _, v := range b.Variables {
 		if !isInterval(v.Lower, v.Upper) {
 			b.Failf("%.80q has the bounds %v and %v", v.Name, v.Lower, v.Upper)
@@ -147,9 +151,9 @@ func (b *Builder) Finish() (*polytope.System, error) {
 		if !isInterval(row.Lower, row.Upper) {
 			b.Failf("row %d %.80q has the limits %v and %v", i+1, row.Name, row.Lower, row.Upper)
 		}
-		row.Terms = summed(row.Terms)
+		row.Terms = Summed(row.Terms)
 	}
-	b.Objective.Terms = summed(b.Objective.Terms)
+	b.Objective.Terms = Summed(b.Objective.Terms)
 	if !isInterval(b.Objective.Constant, b.Objective.Constant) {
 		b.Failf("the objective's constant is %v", b.Objective.Constant)
 	}
@@ -171,7 +175,8 @@ func isInterval(lower, upper float64) bool {
 	return lower < math.Inf(1) && upper > math.Inf(-1)
 }
 
-func summed(terms []polytope.Term) []polytope.Term {
+// Summed adds up, in place, the terms of each variable, and drops those that are zero.
+func Summed(terms []polytope.Term) []polytope.Term {
 	slices.SortStableFunc(terms, func(s, t polytope.Term) int { return s.Variable - t.Variable })
 	sums := terms[:0]
 	for _, term := range terms {

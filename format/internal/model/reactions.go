@@ -39,6 +39,10 @@ func (b *Builder) AddGene(gene polytope.Gene) {
 	b.Genes = append(b.Genes, polytope.Gene{ID: b.Keep(gene.ID), Name: other(gene.Name), Label: other(gene.Label)})
 }
 
+// NeedsDeclaring reports whether a gene's id would be taken for a formula in a
+// rule, unless the model lists it among its genes.
+func NeedsDeclaring(geneID string) bool { return strings.ContainsAny(geneID, "()|& ") }
+
 // Metabolite describes the row that balances one.
 type Metabolite struct {
 	Name        string `json:"name"`

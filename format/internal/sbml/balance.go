@@ -1,6 +1,7 @@
 package sbml
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
@@ -13,12 +14,14 @@ const onBoundary = -2
 func (t *translator) addBalances() {
 	unflagged := t.unflaggedBoundary()
 	rowOf := make(map[string]int, len(t.doc.species))
+	seen := make(map[string]species, len(t.doc.species))
 	var metabolites []model.Metabolite
 	for _, s := range t.doc.species {
-		if _, taken := rowOf[s.ID]; taken {
-			t.Failf("two species have the id %.80q", s.ID)
+		if earlier, repeated := seen[s.ID]; repeated {
+			_ = t.RepeatMetabolite(s.ID, s == earlier) // the builder keeps the failure
+			continue
 		}
-		rowOf[s.ID] = onBoundary
+		rowOf[s.ID], seen[s.ID] = onBoundary, s
 		if !s.Boundary && !unflagged[s.ID] {
 			rowOf[s.ID] = t.AddRow(plainID(s.ID, "M_"), 0, 0)
 			metabolites = append(metabolites, model.Metabolite{Name: plainName(s.Name, "M_"), Compartment: s.Compartment})
@@ -40,11 +43,10 @@ func (t *translator) addBalances() {
 }
 
 func (t *translator) stoichiometry(part participant, r *reaction) float64 {
-	t.refuseComputed(part.ID)
-	if part.Stoichiometry == "" {
-		return 1
+	if part.Formula != nil {
+		return evaluator{translator: t, owner: r.ID}.evaluate(part.Formula)
 	}
-	return t.number(part.Stoichiometry, r.ID)
+	return t.value(part.ID, cmp.Or(part.Stoichiometry, "1"), r.ID)
 }
 
 // unflaggedBoundary finds the species that files older than FBC mark as

@@ -32,7 +32,8 @@ func decode(r io.Reader) (*document, error) {
 	defer stop()
 	d := &decoder{tags: newTags(content)}
 	d.doc = document{
-		parameters: map[string]parameter{}, geneRules: map[string]string{}, computed: map[string]string{},
+		parameters: map[string]parameter{}, geneRules: map[string]string{}, changing: map[string]string{},
+		assigned: map[string]*formula{}, functions: map[string]*formula{}, sizes: map[string]string{}, enzymes: map[string]string{},
 		groups: map[string][]string{},
 	}
 	roots := 0
@@ -66,7 +67,8 @@ func (d *decoder) search() {
 			d.search()
 		case "annotation", "event", "listOfSpecies", "listOfParameters", "listOfReactions", "listOfFluxBounds",
 			"listOfUserDefinedConstraints", "listOfGeneAssociations", "listOfInitialAssignments", "listOfRules",
-			"listOfConstraints", "listOfEvents", "listOfEventAssignments", "listOfSubmodels", "listOfGeneProducts", "listOfGroups":
+			"listOfConstraints", "listOfEvents", "listOfEventAssignments", "listOfSubmodels", "listOfGeneProducts", "listOfGroups",
+			"listOfCompartments", "listOfFunctionDefinitions":
 			d.search()
 		default:
 			d.entry(name)
@@ -78,9 +80,12 @@ func (d *decoder) entry(name string) {
 	doc := &d.doc
 	switch name {
 	case "species":
-		doc.species = append(doc.species, species{d.keep("id"), d.keep("name"), d.keep("compartment"), d.flag("boundaryCondition", false)})
+		s := species{d.keep("id"), d.keep("name"), d.keep("compartment"), d.flag("boundaryCondition", false)}
+		if doc.species = append(doc.species, s); enzymeID.MatchString(s.ID) {
+			doc.enzymes[s.ID] = s.Name
+		}
 	case "parameter":
-		p := parameter{d.keep("id"), d.keep("value"), d.flag("constant", true)}
+		p := parameter{ID: d.keep("id"), Value: d.keep("value"), Constant: d.flag("constant", true)}
 		doc.parameters[p.ID] = p
 	case "reaction":
 		doc.reactions = append(doc.reactions, d.reaction())
@@ -99,8 +104,16 @@ func (d *decoder) entry(name string) {
 	case "geneAssociation":
 		id := d.keep("reaction")
 		doc.geneRules[id] = d.geneRule()
-	case "initialAssignment", "assignmentRule", "rateRule", "eventAssignment":
-		doc.computed[cmp.Or(d.keep("symbol"), d.keep("variable"), "?")] = name
+	case "compartment":
+		doc.sizes[d.keep("id")] = d.keep("size")
+	case "functionDefinition":
+		id := d.keep("id")
+		doc.functions[id] = d.math()
+	case "initialAssignment", "assignmentRule":
+		id := cmp.Or(d.keep("symbol"), d.keep("variable"), "?")
+		doc.assigned[id] = cmp.Or(d.math(), doc.assigned[id])
+	case "rateRule", "eventAssignment":
+		doc.changing[cmp.Or(d.keep("variable"), "?")] = name
 	case "algebraicRule", "constraint":
 		d.failf("<%s> is not supported; remove it, and state it with --where if it limits fluxes", name)
 	case "submodel":
@@ -122,6 +135,10 @@ func (d *decoder) reaction() *reaction {
 			d.participants(r, -1)
 		case "listOfProducts":
 			d.participants(r, +1)
+		case "listOfModifiers":
+			for range d.children {
+				r.Modifiers = append(r.Modifiers, d.keep("species"))
+			}
 		case "geneProductAssociation":
 			r.GeneRule = d.geneRule()
 		case "notes":
@@ -153,14 +170,17 @@ func (d *decoder) participants(r *reaction, sign float64) {
 		if name != "speciesReference" {
 			continue
 		}
-		r.Participants = append(r.Participants, participant{d.keep("id"), d.keep("species"), d.keep("stoichiometry"), sign})
-		if len(r.Participants) > model.MaxRows {
-			d.failf("%.80s has more than the limit of %d species", r.ID, model.MaxRows)
+		part := participant{ID: d.keep("id"), Species: d.keep("species"), Stoichiometry: d.keep("stoichiometry"), Sign: sign}
+		if part.ID != "" {
+			d.doc.sizes[part.ID] = part.Stoichiometry
 		}
 		for name := range d.children {
 			if name == "stoichiometryMath" {
-				d.failf("%.80s has <stoichiometryMath>, which is not supported; give it a plain stoichiometry", r.ID)
+				part.Formula = d.math()
 			}
+		}
+		if r.Participants = append(r.Participants, part); len(r.Participants) > model.MaxRows {
+			d.failf("%.80s has more than the limit of %d species", r.ID, model.MaxRows)
 		}
 	}
 }
@@ -169,7 +189,7 @@ func (d *decoder) kineticLaw(r *reaction) {
 	for name := range d.children {
 		if name == "listOfParameters" || name == "listOfLocalParameters" {
 			for range d.children {
-				r.Local = append(r.Local, parameter{ID: d.keep("id"), Value: d.keep("value")})
+				r.Local = append(r.Local, parameter{ID: d.keep("id"), Name: d.keep("name"), Value: d.keep("value")})
 			}
 		}
 	}

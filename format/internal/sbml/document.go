@@ -2,6 +2,7 @@ package sbml
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/carom-mc/carom/polytope"
 )
@@ -19,11 +20,18 @@ type document struct {
 	activeID    string
 	// geneRules holds FBC version 1's gene associations, by reaction.
 	geneRules map[string]string
-	genes     []polytope.Gene
+	// genes are declared, and mentionedGenes stand in trees of associations.
+	genes, mentionedGenes []polytope.Gene
+	// enzymes holds the names of the species by which RAVEN 1 stands for genes.
+	enzymes map[string]string
 	// groups holds the names of the groups that each reaction is in, by its id or metaid.
 	groups map[string][]string
-	// computed names the kind of element that sets an id by a formula.
-	computed map[string]string
+	// sizes holds the stated values of compartments and stoichiometries, by id.
+	sizes map[string]string
+	// assigned holds the formulas of initial assignments and assignment rules.
+	assigned, functions map[string]*formula
+	// changing names the kind of element that changes an id over time.
+	changing map[string]string
 }
 
 type species struct {
@@ -32,8 +40,8 @@ type species struct {
 }
 
 type parameter struct {
-	ID, Value string
-	Constant  bool
+	ID, Name, Value string
+	Constant        bool
 }
 
 type reaction struct {
@@ -45,6 +53,7 @@ type reaction struct {
 	GeneRule               string
 	// NotedRule and NotedSubsystem come from the notes.
 	NotedRule, NotedSubsystem string
+	Modifiers                 []string
 	// Local holds the parameters of the kinetic law.
 	Local []parameter
 }
@@ -53,12 +62,14 @@ type reaction struct {
 type participant struct {
 	ID, Species, Stoichiometry string
 	Sign                       float64
+	Formula                    *formula
 }
 
 // localValue returns the value of a parameter of the reaction's kinetic law.
+// RAVEN 1 makes each id unique, and puts the usual one in the name.
 func (r *reaction) localValue(id string) (string, bool) {
 	for _, p := range r.Local {
-		if p.ID == id {
+		if strings.EqualFold(p.ID, id) || strings.EqualFold(p.Name, id) {
 			return p.Value, true
 		}
 	}

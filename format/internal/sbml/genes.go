@@ -3,23 +3,26 @@ package sbml
 import (
 	"regexp"
 	"strings"
+
+	"github.com/carom-mc/carom/format/internal/model"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // geneRule reads a tree of <and>, <or> and genes, and writes it as "(a and b) or c".
-func (d *decoder) geneRule() string { return d.formula("or", 0) }
+func (d *decoder) geneRule() string { return d.association("or", 0) }
 
-// formula joins the children of the open element with an operator.
-func (d *decoder) formula(operator string, depth int) string {
+// association joins the children of the open element with an operator.
+func (d *decoder) association(operator string, depth int) string {
 	var operands []string
 	for name := range d.children {
 		var operand string
 		switch name {
 		case "geneProductRef":
-			operand = geneID(d.attribute("geneProduct"))
+			operand = d.gene("geneProduct")
 		case "gene":
-			operand = geneID(d.attribute("reference"))
+			operand = d.gene("reference")
 		case "and", "or":
-			operand = d.formula(name, depth+1)
+			operand = d.association(name, depth+1)
 		}
 		if operand != "" {
 			operands = append(operands, d.hold(operand))
@@ -32,12 +35,21 @@ func (d *decoder) formula(operator string, depth int) string {
 	return rule
 }
 
+// gene also records an id that could not be told from a formula unless it was known.
+func (d *decoder) gene(attribute string) string {
+	id := geneID(d.attribute(attribute))
+	if model.NeedsDeclaring(id) {
+		d.doc.mentionedGenes = append(d.doc.mentionedGenes, polytope.Gene{ID: d.hold(id)})
+	}
+	return id
+}
+
 func geneID(id string) string {
 	return plainID(strings.ReplaceAll(id, "__SBML_DOT__", "."), "G_")
 }
 
 var (
-	noteLabel = regexp.MustCompile(`(?is)^(GENE[ _]ASSOCIATION|SUBSYSTEM)\s*:(.*)`)
+	noteLabel = regexp.MustCompile(`(?is)^((?:GENE|GPR)[ _]ASSOCIATION|GPR|SUBSYSTEM)\s*:(.*)`)
 	geneWord  = regexp.MustCompile(`[^\s\pZ()]+`)
 )
 
@@ -55,4 +67,26 @@ func (d *decoder) notes(r *reaction) {
 	}
 	d.children(func(string) bool { return true })
 	d.onText = nil
+}
+
+var enzymeID = regexp.MustCompile(`^(E|Cx)_\d+$`)
+
+// modifierRule reads the genes of RAVEN 1, which lists the enzymes that can each
+// do a reaction as its modifiers, and names a complex "a:b".
+func (d *document) modifierRule(r *reaction) string {
+	const longest = 1 << 20 // many modifiers may share one long name
+	var enzymes []string
+	length := 0
+	for _, id := range r.Modifiers {
+		name := d.enzymes[id]
+		if strings.HasPrefix(id, "Cx_") && name != "" {
+			name = "(" + strings.ReplaceAll(name, ":", " and ") + ")"
+		}
+		if length += len(name); length > longest {
+			return ""
+		} else if name != "" {
+			enzymes = append(enzymes, name)
+		}
+	}
+	return strings.Join(enzymes, " or ")
 }

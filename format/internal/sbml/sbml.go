@@ -1,6 +1,6 @@
 // Package sbml reads flux models from SBML: Level 3 with versions 1 to 3 of the
 // Flux Balance Constraints package (FBC), and Level 2 with the bounds in
-// kinetic laws, as the COBRA Toolbox wrote it.
+// kinetic laws, as the COBRA Toolbox and RAVEN 1 wrote it.
 //
 // Each reaction is a variable, and each species that is not on the boundary is
 // a row that balances. Ids are given as COBRApy gives them.
@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,9 +25,11 @@ func Read(r io.Reader) (*polytope.System, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := translator{Builder: model.New(), doc: doc, variableOf: map[string]int{}}
+	t := translator{Builder: model.New(), doc: doc, variableOf: map[string]int{}, values: map[string]float64{}}
 	t.Name = doc.id
-	t.addReactions()
+	if t.addReactions(); t.Err() != nil {
+		return nil, t.Err()
+	}
 	t.addFluxBounds()
 	t.closeIrreversible()
 	t.addBalances()
@@ -41,20 +44,37 @@ type translator struct {
 	doc *document
 	// variableOf is keyed by SBML id. Reaction j is variable j.
 	variableOf map[string]int
+	// values holds the results of formulas, and steps and depth measure their evaluation.
+	values       map[string]float64
+	steps, depth int
 }
+
+// ambiguous stands for the variable of an id that several reactions have.
+const ambiguous = -1
 
 func (t *translator) addReactions() {
 	for _, r := range t.doc.reactions {
+		if t.Err() != nil {
+			return
+		}
 		v := polytope.Variable{
 			Name:  plainID(r.ID, "R_"),
 			Lower: t.bound(r, r.LowerBound, "LOWER_BOUND", math.Inf(-1)),
 			Upper: t.bound(r, r.UpperBound, "UPPER_BOUND", math.Inf(1)),
 		}
-		t.variableOf[r.ID] = t.Declare(v)
-		t.Annotate(t.variableOf[r.ID], t.doc.annotation(r))
+		j := t.DeclareReaction(v)
+		t.Annotate(j, t.doc.annotation(r))
+		if _, repeated := t.variableOf[r.ID]; repeated {
+			j = ambiguous
+		}
+		t.variableOf[r.ID] = j
 	}
-	for _, gene := range t.doc.genes {
-		t.AddGene(gene)
+	declared := map[string]bool{}
+	for _, gene := range slices.Concat(t.doc.genes, t.doc.mentionedGenes) {
+		if !declared[gene.ID] {
+			declared[gene.ID] = true
+			t.AddGene(gene)
+		}
 	}
 }
 
@@ -67,7 +87,7 @@ func (d *document) annotation(r *reaction) polytope.Annotation {
 		subsystems = []string{plainName(r.NotedSubsystem, "S_")}
 	}
 	return polytope.Annotation{
-		LongName: plainName(r.Name, "R_"), Subsystems: subsystems, GeneRule: cmp.Or(r.GeneRule, d.geneRules[r.ID], r.NotedRule),
+		LongName: plainName(r.Name, "R_"), Subsystems: subsystems, GeneRule: cmp.Or(r.GeneRule, d.geneRules[r.ID], r.NotedRule, d.modifierRule(r)),
 	}
 }
 
@@ -82,34 +102,12 @@ func (t *translator) bound(r *reaction, reference, local string, none float64) f
 	return none
 }
 
-// constant returns the value of the parameter that the element user refers to.
-func (t *translator) constant(id, user string) float64 {
-	p, ok := t.doc.parameters[id]
-	if !ok {
-		t.Failf("%.80s refers to the parameter %.80q, which is not declared", user, id)
-	}
-	t.refuseComputed(id)
-	return t.number(p.Value, id)
-}
-
-func (t *translator) refuseComputed(id string) {
-	if by, ok := t.doc.computed[id]; ok {
-		t.Failf("%.80s is set by <%s>, which is not supported; give it a plain value", id, by)
-	}
-}
-
-func (t *translator) number(value, owner string) float64 {
-	x, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-	if err != nil || math.IsNaN(x) {
-		t.Failf("%.80s has the value %.80q where a number is needed", owner, value)
-	}
-	return x
-}
-
 func (t *translator) reaction(id, user string) (int, bool) {
 	j, ok := t.variableOf[id]
 	if !ok {
 		t.Failf("%.80s refers to the reaction %.80q, which is not declared", user, id)
+	} else if ok = j != ambiguous; !ok {
+		t.Failf("%.80s refers to %.80q, which is the id of two reactions; rename one", user, id)
 	}
 	return j, ok
 }
@@ -122,13 +120,12 @@ var operations = map[string]model.Relation{
 // addFluxBounds applies the bounds of FBC version 1, all of which must hold.
 func (t *translator) addFluxBounds() {
 	for _, bound := range t.doc.fluxBounds {
-		t.refuseComputed(bound.ID)
 		relation, known := operations[bound.Operation]
 		if !known {
 			t.Failf("a flux bound of %.80s has the unknown operation %.80q", bound.Reaction, bound.Operation)
 		}
 		if j, ok := t.reaction(bound.Reaction, "a flux bound"); ok {
-			lower, upper := relation.Limits(t.number(bound.Value, "a flux bound of "+bound.Reaction))
+			lower, upper := relation.Limits(t.value(bound.ID, bound.Value, "a flux bound of "+bound.Reaction))
 			v := &t.Variables[j]
 			v.Lower, v.Upper = max(v.Lower, lower), min(v.Upper, upper)
 		}
@@ -176,13 +173,12 @@ func (t *translator) addComponent(row int, part component, user string) {
 		coefficient = t.constant(part.Coefficient, user)
 	}
 	if p, isParameter := t.doc.parameters[part.Variable]; isParameter {
-		if p.Constant {
+		if p.Constant || t.doc.assigned[p.ID] != nil || t.doc.changing[p.ID] != "" {
 			shift := coefficient * t.constant(p.ID, user)
 			t.Rows[row].Lower -= shift
 			t.Rows[row].Upper -= shift
 			return
 		}
-		t.refuseComputed(p.ID)
 		if _, declared := t.variableOf[p.ID]; !declared {
 			t.variableOf[p.ID] = t.Declare(polytope.Variable{Name: p.ID, Lower: math.Inf(-1), Upper: math.Inf(1)})
 		}

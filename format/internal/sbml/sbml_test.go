@@ -1,6 +1,7 @@
 package sbml_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -93,6 +94,43 @@ func TestCompartmentNamedBIsNoBoundary(t *testing.T) {
 	modeltest.Reads(t, sbml.Read, content, "EX[-10,1000]{(b1 or b2)} use[0,+Inf] | a_e: -1EX [0,0] | a_b: 1EX -1use [0,0] | max 1EX")
 }
 
+func assigning(id, formula string) string {
+	return `<listOfInitialAssignments><initialAssignment symbol="` + id + `"><math>` + formula + `</math></initialAssignment></listOfInitialAssignments>`
+}
+
+const definitions = `<listOfCompartments><compartment id="cell" size="3"/></listOfCompartments>
+<listOfRules><assignmentRule variable="slack"><math><cn type="rational">1<sep/>2</cn></math></assignmentRule></listOfRules>
+<listOfFunctionDefinitions><functionDefinition id="less"><math><lambda><bvar><ci>two</ci></bvar><bvar><ci>y</ci></bvar>
+<apply><minus/><ci>two</ci><ci>y</ci></apply></lambda></math></functionDefinition></listOfFunctionDefinitions>`
+
+func TestFormulas(t *testing.T) {
+	const describe = "in(e)[0,%s]{1.2 or (b and c-A)} out[0,+Inf] | a: %sin(e) -1out [0,0] | min 4out"
+	for formula, want := range map[string]string{
+		"":            "2",
+		"<infinity/>": "+Inf",
+		`<cn type="e-notation"> 1.5 <sep/> 2 </cn>`:                                                                            "150",
+		"<apply><times/><ci> cell </ci><ci>slack</ci><ci>used</ci></apply>":                                                    "1.5",
+		"<apply><root/><degree><cn>2</cn></degree><cn>4</cn></apply>":                                                          "2",
+		"<apply><ci>less</ci><cn>9</cn><apply><minus/><cn>1</cn></apply></apply>":                                              "10",
+		"<piecewise><piece><cn>5</cn><apply><lt/><pi/><cn>3</cn></apply></piece><otherwise><cn>6</cn></otherwise></piecewise>": "6",
+	} {
+		modeltest.Reads(t, sbml.Read, level3("2", reactions+definitions+assigning("two", formula)), fmt.Sprintf(describe, want, "2"))
+	}
+	modeltest.Reads(t, sbml.Read, level3("2", reactions+assigning("used", "<cn>7</cn>")), fmt.Sprintf(describe, "2", "-4"))
+	nine := strings.Replace(reactions, `"3"/>`, `"3"><stoichiometryMath><math><cn>9</cn></math></stoichiometryMath></speciesReference>`, 1)
+	modeltest.Reads(t, sbml.Read, level3("2", nine), fmt.Sprintf(describe, "2", "8"))
+}
+
+func TestRAVEN1(t *testing.T) {
+	modeltest.Reads(t, sbml.Read, `<sbml level="2"><model><listOfSpecies>
+<species id="E_1" name="g" boundaryCondition="true"/><species id="Cx_1" name="h:i" boundaryCondition="true"/></listOfSpecies>
+<listOfReactions><reaction id="R_r"><listOfModifiers><modifierSpeciesReference species="E_1"/><modifierSpeciesReference species="Cx_1"/></listOfModifiers>
+<kineticLaw><listOfParameters><parameter id="LB_R_r" name="LOWER_BOUND" value=" 1.0"/><parameter id="UB_R_r" name="UPPER_BOUND" value="5"/>
+<parameter id="OBJ_R_r" name="OBJECTIVE_COEFFICIENT" value="1"/></listOfParameters></kineticLaw></reaction>
+<reaction id="R_r"><notes><p>GPR_ASSOCIATION: j</p></notes></reaction></listOfReactions></model></sbml>`,
+		"r[1,5]{g or (h and i)} r_2[-Inf,+Inf]{j} | max 1r")
+}
+
 func TestRefusals(t *testing.T) {
 	with := func(old, replacement string) string {
 		return level3("3", strings.Replace(reactions+userConstraint, old, replacement, 1))
@@ -108,15 +146,18 @@ func TestRefusals(t *testing.T) {
 		with(`"M_x"`, `"M_y"`):             `species "M_y", which is not declared`,
 		with(`"3"`, `"3,5"`):               `"3,5" where a number is needed`,
 		with(`"linear"`, `"quadratic"`):    "mine is quadratic",
-		with(`"3"/>`, `"3"><stoichiometryMath/></speciesReference>`):                                   "stoichiometryMath",
-		with("<fbc:or>", strings.Repeat("<fbc:or>", 2000)):                                             "nested deeper",
-		plus(`<listOfInitialAssignments><initialAssignment symbol="two"/></listOfInitialAssignments>`): "two is set by <initialAssignment>",
-		plus(`<listOfRules><assignmentRule variable="used"/></listOfRules>`):                           "used is set by <assignmentRule>",
-		plus(`<listOfRules><algebraicRule/></listOfRules>`):                                            "<algebraicRule> is not supported",
-		plus(`<comp:listOfSubmodels><comp:submodel/></comp:listOfSubmodels>`):                          "flatten",
+		with("<fbc:or>", strings.Repeat("<fbc:or>", 2000)):                                               "nested deeper",
+		plus(assigning("two", "<ci>two</ci>")):                                                           "two depends on itself",
+		plus(assigning("two", "<csymbol>t</csymbol>")):                                                   "two uses <csymbol>",
+		plus(assigning("used", "<apply><divide/><cn>0</cn><cn>0</cn></apply>")):                          "used does not come to a number",
+		plus(assigning("two", "<ci>top</ci>") + `<listOfRules><rateRule variable="top"/></listOfRules>`): "top is changed by <rateRule>",
+		plus(`<listOfReactions><reaction id="R_out"/></listOfReactions>`):                                "the id of two reactions",
+		plus(`<listOfRules><algebraicRule/></listOfRules>`):                                              "<algebraicRule> is not supported",
+		plus(`<comp:listOfSubmodels><comp:submodel/></comp:listOfSubmodels>`):                            "flatten",
 	})
 }
 
 func FuzzRead(f *testing.F) {
-	modeltest.Fuzz(f, sbml.Read, level2, level3("3", reactions+userConstraint))
+	modeltest.Fuzz(f, sbml.Read, level2, level3("3", reactions+userConstraint),
+		level3("2", reactions+definitions+assigning("two", "<apply><ci>less</ci><cn>9</cn><ci>slack</ci></apply>")))
 }

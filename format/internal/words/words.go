@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -28,9 +29,16 @@ func Read(r io.Reader) (Text, error) {
 	return Text(strings.ReplaceAll(text, "\r", "\n")), nil
 }
 
+var matrixMarketBanner = regexp.MustCompile(`^\s*%+(?i:MatrixMarket)\s`)
+
+// IsMatrixMarket knows the one format whose mark is a comment to the others, and
+// whose line of sizes they would take for an entry.
+func (t Text) IsMatrixMarket() bool { return matrixMarketBanner.MatchString(string(t)) }
+
 // Row is one line that holds words.
 type Row struct {
 	Line  int
+	Text  string
 	Words []string
 }
 
@@ -42,7 +50,7 @@ func (t Text) Rows() iter.Seq[Row] {
 		var row Row
 		for line := range strings.Lines(string(t)) {
 			row.Line++
-			row.Words = row.Words[:0]
+			row.Text, row.Words = line, row.Words[:0]
 			for word, rest := Cut(line); word != ""; word, rest = Cut(rest) {
 				row.Words = append(row.Words, word)
 			}
@@ -111,6 +119,9 @@ func Number(word, what string) (float64, error) {
 	}
 	return x, nil
 }
+
+// RowTolerance admits probabilities that were rounded to two digits, such as three of 0.33.
+const RowTolerance = 0.025
 
 // Weight parses a table's entry, which cannot be negative. A positive entry too
 // small for a float64 is refused, since a zero in its place would forbid states.
