@@ -3,7 +3,6 @@ package optimize
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,11 +12,10 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/population"
-	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/run/random"
-	"github.com/carom-mc/carom/polytope"
 )
 
 const (
@@ -27,6 +25,8 @@ const (
 	maxShrinks = 12
 	// maxCoolings, for each square root of the dimension, ends a run that never freezes.
 	maxCoolings = 1000
+	// plateauRounds is how long a population wanders on level ground.
+	plateauRounds = 30
 )
 
 // annealer is a sample of the law exp(−β·objective) on a rounded region.
@@ -42,45 +42,50 @@ type annealer struct {
 // anneal cools a whole population at once. At each temperature the points are
 // drawn again by their weights, so that they leave poor valleys without having to
 // climb out, and then move by hit-and-run.
-func (s *search) anneal(ctx context.Context) error {
-	s.result.Method, s.result.Gap, s.result.Guarantee, s.result.Rounds = Annealing, math.Inf(1), None, 0
-	if err := s.round(ctx); errors.As(err, new(*polytope.UnboundedError)) || errors.Is(err, convex.ErrUnbounded) {
-		return fmt.Errorf("annealing, the method for objectives that are not convex, needs a bounded region, but %w", err)
-	} else if err != nil {
-		return err
-	}
-	n := s.chart.Dimension()
+func (s *search) anneal(ctx context.Context, chart *rounding.Chart) error {
+	n := chart.Dimension()
 	if n == 0 {
-		return s.settle(s.chart.Map.At(nil))
+		return s.settle(chart.Map.At(nil))
 	}
-	p, err := s.newPopulation(ctx)
+	p, err := s.newPopulation(ctx, chart)
 	if err != nil {
 		return err
 	}
-	finite := slices.DeleteFunc(slices.Sorted(slices.Values(p.values)), func(v float64) bool { return math.IsInf(v, 1) })
-	if len(finite) == 0 {
-		return fault.NoAnswer("the objective is not finite at any point that was tried; add bounds that keep it defined")
-	}
-	typical := finite[len(finite)/2]
-	for ; s.result.Rounds < maxCoolings*int(math.Sqrt(float64(n))); s.result.Rounds++ {
-		s.offer(s.chart.Map.At(p.points[floats.MinIdx(p.values)]))
-		// In a convex valley the mean value lies within n/β of the floor.
-		spread, span := min(float64(n)/p.beta, floats.Max(p.values)-floats.Min(p.values)), typical-s.result.Value
-		if s.result.Rounds > 0 && spread <= s.opts.gap(s.result.Value, span) {
+	least := math.Inf(1)
+	for round, calm := 0, 0; round < maxCoolings*int(math.Sqrt(float64(n))); round++ {
+		finite := slices.DeleteFunc(slices.Sorted(slices.Values(p.values)), func(v float64) bool { return math.IsInf(v, 1) })
+		if len(finite) == 0 {
+			return errNowhereFinite
+		}
+		s.offer(chart.Map.At(p.points[floats.MinIdx(p.values)]))
+		if math.IsInf(s.typical, 1) {
+			s.typical = finite[len(finite)/2]
+		}
+		span, spread := s.typical-finite[0], finite[len(finite)*3/4]-finite[0]
+		if calm++; max(spread, least-finite[0]) > s.opts.gap(finite[0], span) {
+			calm = 0
+		}
+		// On a plateau the values agree, though the points have found nothing yet.
+		if least = min(least, finite[0]); calm > 0 && spread > 0 || calm > plateauRounds {
 			return nil
 		}
 		done := min(max(math.Log(spread/span)/math.Log(s.opts.tolerance()), 0), 1)
 		s.Progress.Report(carom.Progress{Stage: "annealing", Done: done, Detail: fmt.Sprintf("best %.8g", s.result.Value)})
-		p.cool(s.chart.Cloud.Rand)
+		if s.result.Rounds++; finite[0] < finite[len(finite)-1] || len(finite) < len(p.values) {
+			p.cool(chart.Cloud.Rand)
+		}
+		// In a convex valley the values spread over about n/β. One that deepens as it
+		// is entered would otherwise be met far too cold.
+		p.beta = min(p.beta, 4*float64(n)/spread)
 		if err := s.move(ctx, p, 1+n/2); err != nil {
 			return err
 		}
 	}
-	return fault.NotConverged("the population has not settled after %d temperatures", s.result.Rounds)
+	return nil
 }
 
-func (s *search) newPopulation(ctx context.Context) (*annealer, error) {
-	n, points := s.chart.Dimension(), s.chart.Cloud
+func (s *search) newPopulation(ctx context.Context, chart *rounding.Chart) (*annealer, error) {
+	n, points := chart.Dimension(), chart.Cloud
 	// A probe tracks a log-density, for which the negated objective stands in.
 	negated := convex.Definition{Uses: s.plain.Uses, Value: func(x []float64) float64 { return -s.plain.Value(x) }}
 	f, err := convex.NewFunction(negated, s.Body.Dimension())
@@ -89,12 +94,12 @@ func (s *search) newPopulation(ctx context.Context) (*annealer, error) {
 	}
 	points.Refill(points.Points, cmp.Or(s.opts.Points, min(32+48*n, 1000+2*n)))
 	p := &annealer{points: points.Points, values: make([]float64, len(points.Points))}
-	p.axes, _, _ = s.chart.FreeVariables().Inverse()
-	set, seed := s.chart.Set.WithDensity(f.PullBack(s.chart.Map, s.Threads)), points.Rand.Uint64()
+	p.axes, _, _ = chart.FreeVariables().Inverse()
+	set, seed := chart.Set.WithDensity(f.PullBack(chart.Map, s.Threads)), points.Rand.Uint64()
 	for block := range p.walkers {
 		p.walkers[block] = &walker{probe: set.NewProbe(), rng: random.New(seed, block)}
 	}
-	if err := points.Spread(ctx, s.chart.Set); err != nil {
+	if err := points.Spread(ctx, chart.Set); err != nil {
 		return nil, err
 	}
 	return p, s.move(ctx, p, 0)

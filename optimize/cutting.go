@@ -13,7 +13,6 @@ import (
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
-	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
@@ -51,15 +50,19 @@ func (s *search) cutFromOutside(ctx context.Context) (err error) {
 		isFar := func(x float64) bool { return math.Abs(x) > 0.9*outer.Clip }
 		far := slices.IndexFunc(s.result.Point, isFar)
 		leftIsFar := slices.ContainsFunc(left, func(y []float64) bool { return slices.ContainsFunc(outer.Map.At(y), isFar) })
-		if err != nil || outer.Clip == 0 || levelled || far < 0 && !leftIsFar {
+		if err != nil || outer.Clip == 0 || far < 0 && !leftIsFar {
+			s.isEnclosed = err == nil
 			return err
+		}
+		// The gap holds only within this box, which the minimisers may reach beyond.
+		if s.result.Guarantee = Probable; levelled {
+			return nil
 		}
 		if !math.IsInf(fall, 1) {
 			lastFall = fall
 		}
 		if far >= 0 {
-			err = fault.NoAnswer("the objective seems to be unbounded: it is still falling where %s is %.3g\n"+
-				"If its minimum lies further out, bound that variable", s.System.Variables[far].Name, s.result.Point[far])
+			err = errStillFalling
 		}
 	}
 	if err != nil {
@@ -71,9 +74,6 @@ func (s *search) cutFromOutside(ctx context.Context) (err error) {
 // cutWithin returns points that are spread over what the cuts leave of the fence.
 func (s *search) cutWithin(ctx context.Context, outer *rounding.Outer) (left [][]float64, err error) {
 	s.result.Notes = outer.Notes
-	if outer.Clip > 0 {
-		s.result.Notes = append(s.result.Notes, fmt.Sprintf("the gap holds where every variable is within ±%.3g", outer.Clip))
-	}
 	if outer.Dimension() == 0 {
 		if !outer.Body.Contains(nil) {
 			return nil, rounding.ErrNoInterior
@@ -97,19 +97,21 @@ func (s *search) cutWithin(ctx context.Context, outer *rounding.Outer) (left [][
 
 // cutFromInside walks in the region itself.
 func (s *search) cutFromInside(ctx context.Context) error {
-	if err := s.round(ctx); err != nil {
+	chart, err := s.Round(ctx)
+	if err != nil {
 		return err
 	}
-	n := s.chart.Dimension()
+	s.result.Notes = chart.Notes
+	n := chart.Dimension()
 	if n == 0 {
-		return s.settle(s.chart.Map.At(nil))
+		return s.settle(chart.Map.At(nil))
 	}
-	points := *s.chart.Cloud
+	points := *chart.Cloud
 	points.Refill(points.Points, cmp.Or(s.opts.Points, 64+4*n))
-	if err := points.Spread(ctx, s.chart.Set); err != nil {
+	if err := points.Spread(ctx, chart.Set); err != nil {
 		return err
 	}
-	d, err := s.newDescent(&rounding.Outer{Map: s.chart.Map, Fence: s.chart.Set, Body: convex.Space(n)}, &points, Probable)
+	d, err := s.newDescent(&rounding.Outer{Map: chart.Map, Fence: chart.Set, Body: convex.Space(n)}, &points, Probable)
 	switch {
 	case err != nil:
 		return err
@@ -139,7 +141,7 @@ func (s *search) newDescent(outer *rounding.Outer, points *population.Cloud, gua
 		guarantee: guarantee, highest: math.Inf(-1), floor: math.Inf(-1),
 	}
 	s.result.Gap, s.result.Guarantee = math.Inf(1), None
-	if s.opts.Method == "" && !d.f.LooksConvex(outer.Fence, points.Points, points.Rand) {
+	if s.opts.Method == "" && !s.proved && !d.f.LooksConvex(outer.Fence, points.Points, points.Rand) {
 		return nil, errNotConvex
 	}
 	if outer.Body.IsSpace() {
@@ -167,7 +169,9 @@ func (d *descent) wanted() float64 {
 // raiseFloor takes up a lower bound, and reports whether that ends the search.
 func (d *descent) raiseFloor(bound float64) bool {
 	d.floor = max(d.floor, bound)
-	d.result.Gap, d.result.Guarantee = max(d.result.Value-d.floor, 0), d.guarantee
+	if d.result.Gap, d.result.Guarantee = max(d.result.Value-d.floor, 0), d.guarantee; !d.proved {
+		d.result.Guarantee = Probable
+	}
 	return d.result.Gap <= d.wanted()
 }
 
@@ -249,7 +253,7 @@ func (d *descent) stalled() error {
 	if d.outer.Clip == 0 && d.result.Gap <= d.opts.tolerance()*(d.highest-d.result.Value) {
 		return nil
 	}
-	return fault.NotConverged("floating-point numbers cannot resolve the minimum to the tolerance of %.3g", d.wanted())
+	return errUnresolved(d.wanted())
 }
 
 // tangent is the plane that touches the objective at a point.

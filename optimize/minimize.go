@@ -5,123 +5,127 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/carom-mc/carom/body"
-	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/engine/program"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 // Minimize finds the least value of an objective over a convex region.
 //
-// Cutting needs the fewest calls where the objective has a gradient and the body a
-// separation oracle: it then asks about one point a round, and the region may be
-// unbounded. From values or membership alone, the walks themselves ask.
+// It does most for formulas, from [body.Parse], whose convexity it can prove and
+// whose values it can bound. Of other functions, cutting needs the fewest calls
+// where the objective has a gradient and the body a separation oracle: it then asks
+// about one point a round. From values or membership alone, the walks themselves ask.
 //
-// An empty region, or an objective with no least value, is an error that matches
+// An empty region, or an objective that falls without limit, is an error that matches
 // carom.ErrNoAnswer. A search that is stopped returns its best point so far.
 func Minimize(ctx context.Context, region body.Region, objective body.Function, opts Options) (Result, error) {
+	if err := opts.validate(); err != nil {
+		return Result{}, err
+	}
+	if objective.Value == nil || region.LogDensity.Value != nil {
+		return Result{}, fault.Invalid("minimising takes an objective, and no density")
+	}
 	s, err := newSearch(region, objective, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	if opts.Method != Annealing {
-		err = s.cut(ctx)
+	if err = s.Vet(ctx); err == nil {
+		err = s.solve(ctx)
 	}
-	if opts.Method == Annealing || opts.Method == "" && errors.Is(err, errNotConvex) {
-		err = s.anneal(ctx)
+	found := s.outcome()
+	for _, doubt := range s.Doubts {
+		if !slices.Contains(found.Notes, doubt) {
+			found.Notes = append(slices.Clone(found.Notes), doubt)
+		}
 	}
-	if s.atPole() {
-		err = fault.NoAnswer("the objective is unbounded: it falls to −Inf at a point of the region")
-	}
-	s.result.BodyCalls, s.result.ObjectiveCalls = s.bodyCalls.Load(), s.result.ObjectiveCalls+s.objectiveCalls.Load()
-	return s.result, interrupted(ctx, err)
+	return found, interrupted(ctx, err)
 }
 
 var errNotConvex = fault.Invalid("the objective is not convex, or not finite, on the region; cutting cannot minimise it, but annealing can")
 
-// search is one call of Minimize.
-type search struct {
-	*rounding.Problem
-	opts Options
-	// objective is in the user's coordinates, as is plain, which counts no calls.
-	objective *convex.Function
-	plain     body.Function
-	result    Result
-	// chart is the rounded region, once a method has needed it.
-	chart *rounding.Chart
-
-	bodyCalls, objectiveCalls atomic.Int64
-}
-
-func newSearch(region body.Region, objective body.Function, opts Options) (*search, error) {
-	if err := opts.validate(); err != nil {
-		return nil, err
-	}
-	if objective.Value == nil || region.LogDensity.Value != nil {
-		return nil, fault.Invalid("minimising takes an objective, and no density")
-	}
-	problem, err := rounding.NewProblem(region, opts.settings())
-	if err != nil {
-		return nil, err
-	}
-	s := &search{Problem: problem, opts: opts, plain: objective, result: Result{Value: math.Inf(1), Gap: math.Inf(1), Guarantee: None}}
-	s.Body = s.Body.Counted(&s.bodyCalls)
-	counted := convex.Definition(objective)
-	counted.Value = func(x []float64) float64 {
-		s.objectiveCalls.Add(1)
-		return objective.Value(x)
-	}
-	if objective.Gradient != nil {
-		counted.Gradient = func(dst, x []float64) {
-			s.objectiveCalls.Add(1)
-			objective.Gradient(dst, x)
-		}
-	}
-	s.objective, err = convex.NewFunction(counted, s.Body.Dimension())
-	return s, err
-}
-
-// round makes the rounded region.
-func (s *search) round(ctx context.Context) (err error) {
-	if s.chart == nil {
-		if s.chart, err = s.Round(ctx); err != nil {
+// solve picks the method, and then asks whether what it found is a minimum.
+func (s *search) solve(ctx context.Context) error {
+	isConvex := convex.Definition(s.plain).Curvature(s.box).Convex
+	s.proved = isConvex && len(s.Doubts) == 0
+	if s.opts.Method == "" && isConvex {
+		if err := s.runProgram(ctx); !errors.Is(err, program.ErrUnsuited) {
 			return err
 		}
-		s.result.Notes = s.chart.Notes
 	}
-	return nil
+	// A formula that only looks convex may have a well that no test meets.
+	err := errNotConvex
+	if s.opts.Method == Cutting || s.opts.Method == "" && (isConvex || s.plain.Formula == nil) {
+		err = s.cut(ctx)
+	}
+	switch {
+	case s.opts.Method == Cutting || !errors.Is(err, errNotConvex):
+	case s.plain.Formula != nil && !s.isCase:
+		return s.splitAtJumps(ctx)
+	default:
+		err = s.explore(ctx)
+	}
+	return s.judge(ctx, err)
 }
 
-// offer keeps a point of the region if it is the best so far, and returns its value.
-func (s *search) offer(x []float64) float64 {
-	value := s.objective.Value(s.Clamp(x))
-	if value < s.result.Value {
-		s.result.Point, s.result.Value = x, value
+// runProgram solves a convex formula through linear and quadratic programs, where that is the faster way.
+func (s *search) runProgram(ctx context.Context) error {
+	excesses, typed := s.Body.Excesses()
+	if s.plain.Formula == nil || !typed {
+		return program.ErrUnsuited
 	}
-	return value
+	if form, linear := s.plain.Formula.Linear(); linear && s.Body.IsSpace() && !s.isCase {
+		system := *s.System
+		system.Objective.Terms, system.Objective.Constant, system.Objective.Maximize = program.Terms(1, form.Terms), form.Constant, false
+		value, point, err := system.Optimize(ctx)
+		s.result = Result{Point: point, Value: value, Guarantee: Certain, Method: LinearProgram, Notes: system.Notes}
+		return err
+	}
+	p, err := program.New(s.System, s.plain.Formula, excesses, s.Threads)
+	if err != nil {
+		return err
+	}
+	// Cutting costs the cube of the dimension for each cut, but nothing for each term.
+	const few = 16
+	if n := len(s.box); p.Curved() > 0 && (n <= few || p.Curved() > 4*n) {
+		return program.ErrUnsuited
+	}
+	found, err := p.Solve(ctx, s.opts.gap)
+	if found.Point == nil {
+		return err
+	}
+	s.result.Point = s.Clamp(found.Point)
+	s.result.Value = s.objective.Value(s.result.Point)
+	s.result.Method, s.result.Rounds, s.result.Notes = Tangents, found.Rounds, s.System.Notes
+	if p.Curved() == 0 {
+		s.result.Method = QuadraticProgram
+	}
+	if errors.Is(err, program.ErrUnsuited) || math.IsNaN(s.result.Value) {
+		s.result = Result{Value: math.Inf(1), Gap: math.Inf(1), Guarantee: None}
+		return program.ErrUnsuited
+	}
+	s.result.Gap, s.result.Guarantee = max(s.result.Value-found.Floor, 1e-15*math.Abs(s.result.Value)), Certain
+	if err == nil && p.Curved() == 0 && s.result.Gap > s.opts.tolerance()*max(math.Abs(s.result.Value), s.slopeScale()) {
+		return errUnresolved(s.result.Gap)
+	}
+	if p.Curved() > 0 {
+		return s.judge(ctx, err)
+	}
+	return err
 }
 
-// atPole reports whether the objective is −Inf at the best point, or at bounds
-// that only rounding keeps it from.
-func (s *search) atPole() bool {
-	x, moved := slices.Clone(s.result.Point), false
-	for i, value := range x {
-		for _, bound := range []float64{s.System.Variables[i].Lower, s.System.Variables[i].Upper} {
-			if math.Abs(value-bound) < 1e-13*(1+math.Abs(value)) {
-				x[i], moved = bound, true
-			}
-		}
-	}
-	return math.IsInf(s.result.Value, -1) || moved && math.IsInf(s.objective.Value(x), -1)
+func errUnresolved(gap float64) error {
+	return fault.NotConverged("floating-point numbers cannot resolve the minimum to within %.3g", gap)
 }
 
-// settle ends the search of a region that is a single point.
-func (s *search) settle(point []float64) error {
-	if value := s.offer(point); math.IsNaN(value - value) {
-		return fault.NoAnswer("the objective is not finite at the region's only point")
+// slopeScale returns how much the objective changes when each variable does by its own size, or 1.
+func (s *search) slopeScale() float64 {
+	gradient, scale := make([]float64, len(s.box)), 0.0
+	s.plain.Formula.Gradient(gradient, s.result.Point)
+	for i, x := range s.result.Point {
+		scale += math.Abs(x * gradient[i])
 	}
-	s.result.Gap, s.result.Guarantee = 0, Certain
-	return nil
+	return max(scale, 1)
 }

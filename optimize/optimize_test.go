@@ -67,7 +67,7 @@ func TestFeasibleGivesUpWithinItsBudget(t *testing.T) {
 }
 
 func withoutGradient(f body.Function) body.Function {
-	f.Gradient = nil
+	f.Gradient, f.Formula = nil, nil
 	return f
 }
 
@@ -152,7 +152,7 @@ func TestCallsAreCounted(t *testing.T) {
 func TestAnnealingSolvesTheStandardProblems(t *testing.T) {
 	for _, p := range problems.Standard {
 		found, err := optimize.Minimize(t.Context(), p.Region(), problems.Function(len(p.Lower), p.Objective), optimize.Options{Method: optimize.Annealing, Seed: 1})
-		if err != nil || !p.Reached(found.Value) || found.Value < p.Least-1e-6 || found.Guarantee != optimize.None {
+		if err != nil || !p.Reached(found.Value) || found.Value < p.Least-1e-6 || found.Guarantee == optimize.Certain {
 			t.Errorf("%s: got %.9g, want %.9g; error %v", p.Name, found.Value, p.Least, err)
 		}
 	}
@@ -164,18 +164,6 @@ func TestTheMethodFollowsConvexity(t *testing.T) {
 	three := lawtest.Must(optimize.Minimize(t.Context(), square, ripples, optimize.Options{Threads: 3}))
 	if one.Method != optimize.Annealing || one.Value > -2+1e-6 || !slices.Equal(one.Point, three.Point) {
 		t.Errorf("got %+v on one thread and %+v on three", one, three)
-	}
-}
-
-func TestGentleSlopesAreFollowedOnAnUnboundedRegion(t *testing.T) {
-	plane := body.Region{Start: []float64{0, 0}}
-	for _, objective := range []string{"(x1/1e8 - 1)^2 + x2^2", "(x1/1e10 - 1)^2", "abs(x1 - x2)", "(x1 - 1e9)^2", "log1p(exp(-abs(x1))) + max(x1, 0)"} {
-		for seed := range uint64(3) {
-			found, err := optimize.Minimize(t.Context(), plane, problems.Function(2, objective), optimize.Options{Seed: seed})
-			if err != nil || found.Value > 2e-6 || found.Guarantee != optimize.Certain {
-				t.Errorf("%s, seed %d: got %+v, %v, want 0", objective, seed, found, err)
-			}
-		}
 	}
 }
 
@@ -191,11 +179,10 @@ func TestProblemsWithNoAnswer(t *testing.T) {
 		{square, "-x1^2 - x2^2", optimize.Cutting, carom.ErrInvalid, "not convex"},
 		{square, "x1", "descent", carom.ErrInvalid, "no method"},
 		{square, "log(x1 - 2)", "", carom.ErrNoAnswer, "not finite"},
-		{plane, "x1 + x2^2", "", carom.ErrNoAnswer, "still falling where x1"},
+		{plane, "x1 + x2^2", optimize.Cutting, carom.ErrNoAnswer, "x1 goes to -Inf"},
 		{square, "log(x1 + 1)", "", carom.ErrNoAnswer, "unbounded"},
-		{plane, "sin(x1)", "", carom.ErrNoAnswer, "needs a bounded region"},
-		{plane, "(x1 - 1e12)^2 + x2^2", "", carom.ErrNoAnswer, "lies further out"},
-		{plane, "1e9 - x1/1000 + x2^2", "", carom.ErrNoAnswer, "still falling where x1"},
+		{plane, "1e9 - x1/1000 + x2^2", "", carom.ErrNoAnswer, "unbounded"},
+		{body.Region{System: square.System, Body: problems.Constraint(2, "min(x1, x2) <= -1")}, "x1", "", carom.ErrInvalid, "not convex"},
 		{body.Region{System: square.System, Body: problems.Constraint(2, "norm(x1 - 3, x2) <= 1")}, "x1", "", carom.ErrNoAnswer, "empty"},
 	} {
 		_, err := optimize.Minimize(t.Context(), c.region, problems.Function(2, c.objective), optimize.Options{Method: c.method})

@@ -12,18 +12,32 @@ import (
 // Method is a way to minimise.
 type Method string
 
-// The methods.
+// The methods that can be asked for.
 const (
 	// Cutting needs a convex objective.
 	Cutting Method = "cut"
-	// Annealing takes any objective, on a bounded region.
+	// Annealing takes any objective.
 	Annealing Method = "anneal"
+)
+
+// The methods that are picked for formulas which allow them.
+const (
+	// LinearProgram is for a linear objective on linear constraints.
+	LinearProgram Method = "linear program"
+	// QuadraticProgram is for one that also has squares, abs and max.
+	QuadraticProgram Method = "quadratic program"
+	// Tangents is a series of those, for other convex problems in many variables.
+	Tangents Method = "tangents"
+	// Cases solves each side of the objective's jumps.
+	Cases Method = "cases"
+	// Descent goes downhill from several starts, where there are too many variables to anneal.
+	Descent Method = "descent"
 )
 
 // Options are the settings of a search. The zero value suits most problems.
 type Options struct {
-	// Method is by default Cutting where the objective passes a test of convexity
-	// along random lines, and Annealing otherwise.
+	// Method is by default picked from what a formula proves. Any other objective
+	// is cut if it passes a test of convexity along random lines, and else annealed.
 	Method Method
 	// Tolerance is the gap in value at which to stop, as a share of the range of
 	// the objective over the region; the default is 1e-6. The range counts as at
@@ -69,13 +83,16 @@ func (o Options) settings() population.Settings {
 // Guarantee says what is known about a result.
 type Guarantee string
 
-// The guarantees. Those of a gap hold if the problem is convex, which is tested
-// but cannot be proved from an oracle. None says how far the point is from the
-// minimiser.
+// The guarantees. None of them says how far the point is from the minimiser.
 const (
-	// Certain means that the gap comes from a linear program over the cuts.
+	// Certain means that the problem is proved convex, or stated to be, and that the
+	// gap comes from a linear or quadratic program.
 	Certain Guarantee = "certain"
-	// Probable means that the gap holds if the walks have mixed.
+	// Exhaustive means that bounds on the formula cover the whole region, and leave
+	// room for no value that is lower by more than the gap.
+	Exhaustive Guarantee = "exhaustive"
+	// Probable means that the gap rests on tests: of convexity, that the walks have
+	// mixed, or that an objective which has levelled off does not fall further out.
 	Probable Guarantee = "probable"
 	// None means that the point is only the best that was found.
 	None Guarantee = "none"
@@ -89,11 +106,14 @@ type Result struct {
 	// Gap bounds Value less the minimum. It is +Inf where there is no guarantee.
 	Gap       float64
 	Guarantee Guarantee
-	Method    Method
+	// Approached says that there is no least value: the objective only comes ever
+	// nearer to a limit, and Value is near that.
+	Approached bool
+	Method     Method
 	// BodyCalls counts the questions put to the body's oracles, each part of an
 	// intersection apart, and ObjectiveCalls the values and gradients computed.
 	BodyCalls, ObjectiveCalls int64
-	// Rounds is the number of cuts or of temperatures.
+	// Rounds is the number of cuts, temperatures, programs, cases or starts.
 	Rounds int
 	Notes  []string
 }

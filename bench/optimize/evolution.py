@@ -1,7 +1,7 @@
 """Times SciPy's differential evolution on one problem, and prints JSON.
 
-The peer gets its fastest form: whole populations at a time, no polishing, and a
-stop as soon as it reaches the known optimum, which Carom is not told.
+The peer gets its fastest form: whole populations at a time, and a stop as soon as
+it reaches the known optimum, which Carom is not told. It stops on no plateau.
 """
 
 import json
@@ -28,7 +28,8 @@ def compile_function(text: str, n: int) -> Callable[..., Any]:
 def run(problem: dict[str, Any], seed: int) -> dict[str, float]:
     n, least = len(problem["Lower"]), problem["Least"]
     objective = compile_function(problem["Objective"], n)
-    excesses = compile_function(f"[{', '.join(problem['Constraints'])}]", n)
+    excesses = compile_function(f"[{', '.join(problem['Constraints'] or [])}]", n)
+    within = NonlinearConstraint(lambda x: np.array(excesses(*x)), -np.inf, 0)
 
     def reached(intermediate_result: Any) -> bool:
         return bool(intermediate_result.fun - least <= 1e-4 * max(abs(least), 1))
@@ -37,11 +38,12 @@ def run(problem: dict[str, Any], seed: int) -> dict[str, float]:
     result = differential_evolution(
         lambda x: objective(*x),
         list(zip(problem["Lower"], problem["Upper"], strict=True)),
-        constraints=NonlinearConstraint(lambda x: np.array(excesses(*x)), -np.inf, 0),
+        constraints=within if problem["Constraints"] else (),
         vectorized=True,
         updating="deferred",
         polish=False,
         tol=1e-8,
+        atol=0 if problem["Constraints"] else -np.inf,
         callback=reached,
         rng=seed,
     )

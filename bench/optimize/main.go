@@ -78,13 +78,17 @@ func feasibility() error {
 type trial struct{ Value, Seconds float64 }
 
 // annealing times both methods until they first reach the optimum, or end
-// without it. It also times Carom's whole run, which is not told the optimum.
+// without it. It also times Carom's whole run, which is not told the optimum,
+// and counts its successes when it is given no formula.
 func annealing() error {
-	harness.Header("problem", "dimension", "Carom reaches it", "in CPU ms", "whole run", "SciPy reaches it", "in CPU ms", "ratio")
-	for _, p := range problems.Standard {
-		var stopped, whole, theirs []trial
+	harness.Header("problem", "dimension", "Carom reaches it", "in CPU ms", "whole run", "from values alone",
+		"SciPy reaches it", "in CPU ms", "ratio")
+	for _, p := range slices.Concat(problems.Standard, problems.Deceptive) {
+		var stopped, whole, blind, theirs []trial
 		for seed := range uint64(*seeds) {
-			stopped, whole = append(stopped, anneal(p, seed, true)), append(whole, anneal(p, seed, false))
+			typed := problems.Function(len(p.Lower), p.Objective)
+			stopped, whole = append(stopped, anneal(p, typed, seed, true)), append(whole, anneal(p, typed, seed, false))
+			blind = append(blind, anneal(p, body.Function{Value: typed.Value}, seed, true))
 		}
 		description, err := json.Marshal(p)
 		if err != nil {
@@ -95,23 +99,26 @@ func annealing() error {
 		}
 		reached, seconds := summarise(p, stopped)
 		_, wholeSeconds := summarise(p, whole)
+		blindReached, _ := summarise(p, blind)
 		peerReached, peerSeconds := summarise(p, theirs)
 		milliseconds := func(s float64) string { return fmt.Sprintf("%.1f", 1000*s) }
 		harness.Row(p.Name, strconv.Itoa(len(p.Lower)), reached, milliseconds(seconds), milliseconds(wholeSeconds),
-			peerReached, milliseconds(peerSeconds), fmt.Sprintf("%.1f", peerSeconds/seconds))
+			blindReached, peerReached, milliseconds(peerSeconds), fmt.Sprintf("%.1f", peerSeconds/seconds))
 	}
 	return nil
 }
 
-func anneal(p problems.Problem, seed uint64, stopAtOptimum bool) trial {
+func anneal(p problems.Problem, objective body.Function, seed uint64, stopAtOptimum bool) trial {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	t, objective := trial{Value: math.Inf(1)}, problems.Function(len(p.Lower), p.Objective)
-	// Annealing evaluates the objective only at feasible points.
+	t, excesses := trial{Value: math.Inf(1)}, []body.Function{}
+	for _, text := range p.Constraints {
+		excesses = append(excesses, problems.Function(len(p.Lower), text))
+	}
 	watched := objective
 	watched.Value = func(x []float64) float64 {
 		value := objective.Value(x)
-		if value < t.Value {
+		if value < t.Value && !slices.ContainsFunc(excesses, func(f body.Function) bool { return f.Value(x) > 1e-9 }) {
 			if t.Value = value; stopAtOptimum && p.Reached(value) {
 				stop()
 			}

@@ -7,17 +7,16 @@ import (
 	"github.com/carom-mc/carom/optimize"
 )
 
-// LinearProgram is the method for a linear objective on linear constraints.
-const LinearProgram optimize.Method = "linear program"
-
 // Minimum is the least value that was found of an objective.
 type Minimum struct {
 	Value     Number             `json:"value"`
 	Gap       Number             `json:"gap"`
 	Guarantee optimize.Guarantee `json:"guarantee"`
-	Converged bool               `json:"converged"`
-	Reason    string             `json:"reason,omitempty"`
-	Method    optimize.Method    `json:"method"`
+	// Approached says that the value is a limit, which no point attains.
+	Approached bool            `json:"approached"`
+	Converged  bool            `json:"converged"`
+	Reason     string          `json:"reason,omitempty"`
+	Method     optimize.Method `json:"method"`
 	// OracleCalls is the sum of the two counts after it.
 	OracleCalls    int64              `json:"oracle_calls"`
 	BodyCalls      int64              `json:"body_calls"`
@@ -36,7 +35,8 @@ type Minimum struct {
 // NewMinimum describes a search. Of many variables, the text shows those that the objective uses.
 func NewMinimum(names []string, used []int, found optimize.Result, verdict error) *Minimum {
 	s := &Minimum{
-		Value: Number(found.Value), Gap: Number(found.Gap), Guarantee: found.Guarantee, Converged: verdict == nil, Method: found.Method,
+		Value: Number(found.Value), Gap: Number(found.Gap), Guarantee: found.Guarantee, Approached: found.Approached,
+		Converged: verdict == nil, Method: found.Method,
 		OracleCalls: found.BodyCalls + found.ObjectiveCalls, BodyCalls: found.BodyCalls, ObjectiveCalls: found.ObjectiveCalls,
 		Rounds: found.Rounds, Notes: found.Notes,
 		Point: make(map[string]float64, len(names)), shown: names,
@@ -61,13 +61,15 @@ func (s *Minimum) WriteText(w io.Writer) {
 	switch {
 	case !s.Converged:
 		fmt.Fprintf(w, "NOT CONVERGED: %s.\nBest so far: %.10g\n", Printable(s.Reason), s.Value)
+	case s.Approached:
+		fmt.Fprintf(w, "No minimum: the objective only approaches its limit. Least value found: %.10g, in %.2f s.\n", s.Value, s.Seconds)
 	case s.Guarantee == optimize.None:
 		fmt.Fprintf(w, "Least value found: %.10g, in %.2f s.\n", s.Value, s.Seconds)
 	default:
 		fmt.Fprintf(w, "Minimum: %.10g, in %.2f s.\n", s.Value, s.Seconds)
 	}
 	facts := [][]string{{"guarantee", s.promise()}, {"method", s.method()}}
-	if s.Method != LinearProgram {
+	if s.Method != optimize.LinearProgram && s.Method != optimize.QuadraticProgram {
 		facts = append(facts,
 			[]string{"oracle calls", fmt.Sprintf("%d about the objective and %d about curved constraints", s.ObjectiveCalls, s.BodyCalls)},
 			[]string{"seed", fmt.Sprint(s.Seed)})
@@ -89,16 +91,21 @@ func (s *Minimum) WriteText(w io.Writer) {
 }
 
 func (s *Minimum) promise() string {
+	gap := fmt.Sprintf("no value is more than %.2g lower", s.Gap)
 	const aboutPoint = "; other points may be as good"
 	switch {
-	case s.Method == LinearProgram:
+	case s.Method == optimize.LinearProgram:
 		return "the value is exact" + aboutPoint
 	case s.Guarantee == optimize.Certain:
-		return fmt.Sprintf("no value is more than %.2g lower, if the problem is convex, as it tested", s.Gap) + aboutPoint
+		return gap + ", since the problem is convex" + aboutPoint
+	case s.Guarantee == optimize.Exhaustive:
+		return gap + ", by bounds that cover the whole region" + aboutPoint
 	case s.Guarantee == optimize.Probable:
-		return fmt.Sprintf("no value is more than %.2g lower, if the problem is convex and the walks have mixed", s.Gap) + aboutPoint
+		return "probably " + gap + ": that was tested, and not proved" + aboutPoint
+	case !s.Converged:
+		return "none"
 	default:
-		return "none: the point meets the constraints, but a better one may exist"
+		return "none: no point nearby is better, but one elsewhere may be"
 	}
 }
 
@@ -107,7 +114,13 @@ func (s *Minimum) method() string {
 	case optimize.Cutting:
 		return fmt.Sprintf("%d cuts through the mean of samples", s.Rounds)
 	case optimize.Annealing:
-		return fmt.Sprintf("annealing, through %d temperatures; other seeds and more --points test it", s.Rounds)
+		return fmt.Sprintf("annealing through %d temperatures, descent, and a search by bounds", s.Rounds)
+	case optimize.Descent:
+		return fmt.Sprintf("descent from %d starts, and a search by bounds", s.Rounds)
+	case optimize.Tangents:
+		return fmt.Sprintf("%d programs over the tangents of its terms", s.Rounds)
+	case optimize.Cases:
+		return fmt.Sprintf("%d cases of the objective's jumps", s.Rounds)
 	default:
 		return string(s.Method)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/geometry/convex"
-	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/optimize"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
@@ -37,7 +36,8 @@ func (t *Minimize) Run(ctx context.Context, inputs []string) (result.Result, err
 	if err != nil {
 		return nil, err
 	}
-	found, err := t.search(ctx, r, objective)
+	t.Options.Seed, t.Options.Threads, t.Options.Progress = t.Seed, t.Threads, t.Progress
+	found, err := optimize.Minimize(ctx, r.Region, body.Function(convex.Define(objective)), t.Options)
 	if found.Point == nil || err != nil && !errors.Is(err, carom.ErrNotConverged) {
 		return nil, err
 	}
@@ -47,21 +47,6 @@ func (t *Minimize) Run(ctx context.Context, inputs []string) (result.Result, err
 	summary := result.NewMinimum(r.names(), objective.Variables(), found, err)
 	summary.Seed, summary.Seconds, summary.Output = t.Seed, time.Since(start).Seconds(), t.Output
 	return summary, err
-}
-
-func (t *Minimize) search(ctx context.Context, r *region, objective *expr.Expr) (optimize.Result, error) {
-	t.Options.Seed, t.Options.Threads, t.Options.Progress = t.Seed, t.Threads, t.Progress
-	form, linear := objective.Linear()
-	if !linear || r.Body != nil || t.Options.Method != "" {
-		return optimize.Minimize(ctx, r.Region, body.Function(convex.Define(objective)), t.Options)
-	}
-	program := *r.System
-	program.Objective = polytope.Objective{Constant: form.Constant}
-	for _, term := range form.Terms {
-		program.Objective.Terms = append(program.Objective.Terms, polytope.Term(term))
-	}
-	value, point, err := program.Optimize(ctx)
-	return optimize.Result{Point: point, Value: value, Guarantee: optimize.Certain, Method: result.LinearProgram, Notes: program.Notes}, err
 }
 
 // writePoint writes a point as the one draw from a body in which nothing varies.

@@ -38,7 +38,11 @@ type Outer struct {
 // ever larger ones.
 func (p *Problem) Outers(ctx context.Context) iter.Seq2[*Outer, error] {
 	return func(yield func(*Outer, error) bool) {
-		fenced := p.fenced()
+		if err := p.Vet(ctx); err != nil {
+			yield(nil, err)
+			return
+		}
+		fenced := p.Fenced()
 		outer, err := p.newOuter(ctx, fenced)
 		unbounded, ok := errors.AsType[*polytope.UnboundedError](err)
 		if !ok {
@@ -63,8 +67,8 @@ func (p *Problem) Outers(ctx context.Context) iter.Seq2[*Outer, error] {
 	}
 }
 
-// fenced returns the system with the linear constraints that the body implies.
-func (p *Problem) fenced() *polytope.System {
+// Fenced returns the system with the linear constraints that the body implies.
+func (p *Problem) Fenced() *polytope.System {
 	system := *p.System
 	system.Rows = slices.Clone(system.Rows)
 	for _, slab := range p.Body.Outer() {
@@ -115,7 +119,7 @@ func (p *Problem) newOuter(ctx context.Context, fenced *polytope.System) (*Outer
 	if err != nil {
 		return nil, err
 	}
-	o := &Outer{Map: convex.NewMap(n, len(rounded.Variables)), Notes: slices.Concat(p.System.Notes, rounded.Notes)}
+	o := &Outer{Map: convex.NewMap(n, len(rounded.Variables)), Notes: slices.Concat(p.System.Notes, rounded.Notes, p.Doubts)}
 	for i, readout := range rounded.Variables {
 		o.Map.Offset[i] = readout.Offset
 		for k := 0; k < n && readout.Wall >= 0; k++ {

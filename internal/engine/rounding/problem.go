@@ -21,6 +21,10 @@ type Problem struct {
 	Density *convex.Function // nil for the uniform law
 	Start   []float64        // may be nil
 	population.Settings
+
+	// Doubts are notes on the constraints that Vet could not prove convex.
+	Doubts []string
+	vetted bool
 }
 
 // NewProblem checks a region.

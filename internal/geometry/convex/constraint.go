@@ -30,7 +30,9 @@ func OfConstraint(c expr.Constraint, n int) (*Set, error) {
 		}
 		if sum, convex := quadratic.Convex(side.sign); isQuadratic && convex {
 			sum.Constant -= side.sign * side.limit
-			s = s.With(Quadric(mapOfForms(n, append(sum.Squares, sum.Linear))))
+			quadric := Quadric(mapOfForms(n, append(sum.Squares, sum.Linear)))
+			quadric.parts[0].excess = c.Excess(side.sign, side.limit)
+			s = s.With(quadric)
 		} else {
 			s = s.With(f.levelSet(n, side))
 		}

@@ -24,22 +24,30 @@ const (
 // are convex. Testing only the one level would miss a small hole or a far piece.
 func (s *Set) CheckConvex(within *Set, through [][]float64, rng *rand.Rand) error {
 	for _, p := range s.parts {
-		var l *level
-		switch shape := p.shape.(type) {
-		case *level:
-			l = shape
-		case *smoothLevel:
-			l = &shape.level
-		default:
+		l := p.level()
+		if l == nil {
 			continue
 		}
 		f := &Function{forms: p.forms, gradient: l.f.gradient, value: func(y []float64) float64 { return l.sign * l.f.value(y) }}
 		if !f.holdsOnLines(within, through, rng, func(values []float64) bool { return hasOneValley(values, l.limit) }) {
-			return fault.Invalid("the constraint %q is not convex as written: between two points, its function is further "+
-				"from meeting it than at either (a cone x^2 + y^2 <= z^2 can be written norm(x, y) <= z)", l.f.Name)
+			return l.errNotConvex()
 		}
 	}
 	return nil
+}
+
+// level returns the part's shape if that is a level set, or nil.
+func (p part) level() *level {
+	if smooth, ok := p.shape.(*smoothLevel); ok {
+		return &smooth.level
+	}
+	l, _ := p.shape.(*level)
+	return l
+}
+
+func (l *level) errNotConvex() error {
+	return fault.Invalid("the constraint %q is not convex as written: between two points, its function is further "+
+		"from meeting it than at either (a cone x^2 + y^2 <= z^2 can be written norm(x, y) <= z)", l.f.Name)
 }
 
 // LooksConvex reports whether f is finite and convex on lines through the given

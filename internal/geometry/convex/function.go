@@ -21,9 +21,11 @@ type Function struct {
 	// defined in, whatever it has been pulled back to since.
 	Formula *expr.Expr
 
-	forms    Map
-	value    func(y []float64) float64
-	gradient func(dst, y []float64)
+	// statedConvex is the caller's word.
+	statedConvex bool
+	forms        Map
+	value        func(y []float64) float64
+	gradient     func(dst, y []float64)
 }
 
 // Definition has the fields of body.Function.
@@ -64,7 +66,7 @@ func NewFunction(d Definition, n int) (*Function, error) {
 	if len(uses) > 0 && (uses[0] < 0 || uses[len(uses)-1] >= n) {
 		return nil, fault.Invalid("the function %q uses a coordinate outside 0 to %d", d.Name, n-1)
 	}
-	f := &Function{Name: d.Name, Formula: d.Formula, forms: picking(uses, n), value: d.Value, gradient: d.Gradient}
+	f := &Function{Name: d.Name, Formula: d.Formula, statedConvex: d.Convex, forms: picking(uses, n), value: d.Value, gradient: d.Gradient}
 	if f.forms.Outputs() < n {
 		f.restrict(uses, n)
 	}
@@ -137,10 +139,14 @@ func (f *Function) Gradient(dst, x []float64) {
 func (f *Function) AtMost(n int, limit float64) *Set { return f.levelSet(n, level{f, 1, limit}) }
 
 func (f *Function) levelSet(n int, l level) *Set {
+	s := single(n, f.forms, &l)
 	if f.HasGradient() {
-		return single(n, f.forms, &smoothLevel{l})
+		s = single(n, f.forms, &smoothLevel{l})
 	}
-	return single(n, f.forms, &l)
+	if f.Formula != nil && f.forms.picked != nil {
+		s.parts[0].excess = f.Formula.Excess(l.sign, l.limit)
+	}
+	return s
 }
 
 // level is the shape sign·(f − limit) ≤ 0. A point where f is undefined is outside.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 )
 
 // ErrUnbounded is wrapped by the error of whatever finds no end to a set.
@@ -40,6 +41,9 @@ type part struct {
 	forms Map
 	shape Shape
 	calls *atomic.Int64 // may be nil
+	// excess, which may be nil, is a formula in the set's coordinates that is not
+	// positive just where the part holds.
+	excess *expr.Expr
 }
 
 // ask counts a question and returns the shape to put it to.
@@ -101,7 +105,8 @@ func (s *Set) WithDensity(logDensity *Function) *Set {
 func (s *Set) Counted(calls *atomic.Int64) *Set {
 	counted := Space(s.dimension).WithDensity(s.density)
 	for _, p := range s.parts {
-		counted.parts = append(counted.parts, part{p.forms, p.shape, calls})
+		p.calls = calls
+		counted.parts = append(counted.parts, p)
 	}
 	return counted
 }
@@ -129,7 +134,7 @@ func (s *Set) PullBack(frame Map, threads int) *Set {
 	pulled := Space(frame.Axes.Rows)
 	for _, p := range s.parts {
 		if _, isFlat := p.shape.(flat); !isFlat {
-			pulled.add(part{p.forms.After(frame, threads), p.shape, p.calls})
+			pulled.add(part{forms: p.forms.After(frame, threads), shape: p.shape, calls: p.calls})
 		}
 	}
 	if s.density != nil {
@@ -144,7 +149,7 @@ func (s *Set) add(p part) {
 		first, ownIsBox := own.shape.(*box)
 		if second, isBox := p.shape.(*box); isBox && ownIsBox && own.calls == p.calls {
 			joint := &box{slices.Concat(first.lower, second.lower), slices.Concat(first.upper, second.upper)}
-			s.parts[i] = part{own.forms.beside(p.forms), joint, p.calls}
+			s.parts[i] = part{forms: own.forms.beside(p.forms), shape: joint, calls: p.calls}
 			return
 		}
 	}
@@ -184,6 +189,17 @@ func (s *Set) CanSeparate() bool {
 		_, separates := p.shape.(separator)
 		return !separates
 	})
+}
+
+// Excesses returns a formula for each part that has one, which is not positive
+// just where the part holds, and whether that is all of them.
+func (s *Set) Excesses() (excesses []*expr.Expr, all bool) {
+	for _, p := range s.parts {
+		if p.excess != nil {
+			excesses = append(excesses, p.excess)
+		}
+	}
+	return excesses, len(excesses) == len(s.parts)
 }
 
 // IsSpace reports whether the set has no constraints.

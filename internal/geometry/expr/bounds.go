@@ -57,6 +57,11 @@ func (e *Expr) Slope(box interval.Box, variable int) interval.Interval {
 	return e.root.jet(box, variable).slope
 }
 
+// Bend is Slope for the second derivative.
+func (e *Expr) Bend(box interval.Box, variable int) interval.Interval {
+	return e.root.jet(box, variable).bend
+}
+
 func (n *node) bounds(box interval.Box) span {
 	switch n.kind {
 	case variableNode:

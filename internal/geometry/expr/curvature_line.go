@@ -121,10 +121,8 @@ func (p *prover) strands(n *node, sign float64, rest *Quadratic) (strands []*str
 			}
 		}
 		if l.several || l.form == nil {
-			if products := len(rest.Products); !rest.add(term, weight) {
-				if rest.Products = rest.Products[:products]; !convex {
-					return nil, false
-				}
+			if !rest.add(term, weight) && !convex {
+				return nil, false
 			}
 			continue
 		}

@@ -23,6 +23,8 @@ type curve struct {
 	// exponent is p for a ↦ a^p, and otherwise 0.
 	exponent    float64
 	isLogarithm bool
+	// A curve of steps may jump at each phase + k·spacing. The spacing of any other is 0.
+	phase, spacing float64
 }
 
 var (
@@ -157,10 +159,18 @@ func rightOfPoles(e enclosure) enclosure {
 }
 
 // steps returns a monotone curve that is flat but for jumps.
-func steps(f func(float64) float64) *curve {
+func steps(f func(float64) float64, phase, spacing float64) *curve {
 	values := turning(f)
 	change := func(a span) span { return either(values(a).Width() == 0, nothing, everywhere) }
-	return &curve{value: f, slope: zero, domain: everywhere, values: values, slopes: change, bends: change}
+	return &curve{value: f, slope: zero, domain: everywhere, values: values, slopes: change, bends: change, phase: phase, spacing: spacing}
+}
+
+// stepIn returns the place nearest the middle of a range at which a curve of steps may jump.
+func (c *curve) stepIn(a span) float64 {
+	if math.IsInf(c.spacing, 1) {
+		return c.phase
+	}
+	return c.phase + c.spacing*math.Round((a.Middle()-c.phase)/c.spacing)
 }
 
 // powerCurve returns a ↦ a^p.

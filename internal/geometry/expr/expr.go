@@ -61,17 +61,36 @@ func (e *Expr) Gradient(dst, x []float64) {
 // Variables returns the indices of the variables that appear, in order.
 func (e *Expr) Variables() []int { return slices.Clone(e.variables()) }
 
+// Size returns the number of operations in one evaluation.
+func (e *Expr) Size() (size int) {
+	e.root.walk(func(*node) bool {
+		size++
+		return true
+	})
+	return size
+}
+
+// Excess returns sign·(e − limit), which is not positive on one side of the limit.
+func (e *Expr) Excess(sign, limit float64) *Expr {
+	return newExpr(e.text, affine(-sign*limit, sign, e.root))
+}
+
 func (n *node) variables() []int {
 	used := map[int]bool{}
-	var visit func(*node)
-	visit = func(n *node) {
+	n.walk(func(n *node) bool {
 		if n.kind == variableNode {
 			used[n.variable] = true
 		}
+		return true
+	})
+	return slices.Sorted(maps.Keys(used))
+}
+
+// walk visits n and, if visit returns true, its arguments likewise.
+func (n *node) walk(visit func(*node) bool) {
+	if visit(n) {
 		for _, arg := range n.args {
-			visit(arg)
+			arg.walk(visit)
 		}
 	}
-	visit(n)
-	return slices.Sorted(maps.Keys(used))
 }

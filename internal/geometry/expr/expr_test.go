@@ -131,14 +131,6 @@ func TestLinear(t *testing.T) {
 	}
 }
 
-func (l Linear) at(x []float64) float64 {
-	total := l.Constant
-	for _, term := range l.Terms {
-		total += term.Coefficient * x[term.Variable]
-	}
-	return total
-}
-
 func TestSumsOfSquares(t *testing.T) {
 	const notConvex = -1
 	for text, squares := range map[string]int{
@@ -156,9 +148,9 @@ func TestSumsOfSquares(t *testing.T) {
 		if !quadratic || convex != (squares != notConvex) || convex && len(sum.Squares) != squares {
 			t.Fatalf("%s: quadratic %v, convex %v, %d squares", text, quadratic, convex, len(sum.Squares))
 		}
-		got := sum.at(point)
+		got := sum.At(point)
 		for _, form := range sum.Squares {
-			got += math.Pow(form.at(point), 2)
+			got += math.Pow(form.At(point), 2)
 		}
 		if want := -2 * e.Eval(point); convex && math.Abs(got/want-1) > 1e-12 {
 			t.Errorf("%s: the squares give %v, want %v", text, got, want)

@@ -9,20 +9,23 @@ import (
 type kind int
 
 const (
-	constantNode   kind = iota // value
-	variableNode               // x[variable]
-	sumNode                    // value + Σ weights[i] args[i]
-	productNode                // args[0] · args[1]
-	curveNode                  // curve(args[0])
-	powerNode                  // args[0] ^ args[1]
-	angleNode                  // atan2(args[0], args[1])
-	maxNode                    // the greatest of args
-	normNode                   // √Σ args²
-	logSumExpNode              // log Σ exp(args)
-	choiceNode                 // args[0] ? args[1] : args[2]
-	comparisonNode             // args[0] relation args[1]
-	allNode                    // whether no arg is 0
-	anyNode                    // whether some arg is not 0
+	constantNode  kind = iota // value
+	variableNode              // x[variable]
+	sumNode                   // value + Σ weights[i] args[i]
+	productNode               // args[0] · args[1]
+	curveNode                 // curve(args[0])
+	powerNode                 // args[0] ^ args[1]
+	angleNode                 // atan2(args[0], args[1])
+	maxNode                   // the greatest of args
+	normNode                  // √Σ args²
+	logSumExpNode             // log Σ exp(args)
+
+	// The rest have a value even where an argument has none.
+
+	choiceNode     // args[0] ? args[1] : args[2]
+	comparisonNode // args[0] relation args[1]
+	allNode        // whether no arg is 0
+	anyNode        // whether some arg is not 0
 )
 
 // node is a compiled part of an expression. Its kind and parts are kept for

@@ -65,7 +65,9 @@ func (n *node) linear() (Linear, bool) {
 	return form, true
 }
 
+// add adds weight·n to q if n is quadratic, and otherwise leaves q as it is.
 func (q *Quadratic) add(n *node, weight float64) bool {
+	before := *q
 	switch n.kind {
 	case variableNode:
 		q.Terms = append(q.Terms, Term{n.variable, weight})
@@ -73,6 +75,7 @@ func (q *Quadratic) add(n *node, weight float64) bool {
 		q.Constant += weight * n.value
 		for i, arg := range n.args {
 			if !q.add(arg, weight*n.weights[i]) {
+				*q = before
 				return false
 			}
 		}
@@ -82,8 +85,10 @@ func (q *Quadratic) add(n *node, weight float64) bool {
 		}
 		left, leftLinear := n.args[0].linear()
 		right, rightLinear := n.args[len(n.args)-1].linear()
+		if !leftLinear || !rightLinear {
+			return false
+		}
 		q.Products = append(q.Products, Product{weight, left, right})
-		return leftLinear && rightLinear
 	default:
 		return false
 	}
@@ -114,6 +119,34 @@ func (l Linear) scaled(factor float64) Linear {
 func (l *Linear) add(other Linear) {
 	l.Terms = append(l.Terms, other.Terms...)
 	l.Constant += other.Constant
+}
+
+// Plus returns l + factor·other.
+func (l Linear) Plus(factor float64, other Linear) Linear {
+	total := other.scaled(factor)
+	total.add(l)
+	total.tidy()
+	return total
+}
+
+// At returns the value at x.
+func (l Linear) At(x []float64) float64 {
+	total := l.Constant
+	for _, term := range l.Terms {
+		total += term.Coefficient * x[term.Variable]
+	}
+	return total
+}
+
+// Expr returns the form as an expression with the given text.
+func (l Linear) Expr(text string) *Expr { return newExpr(text, l.node()) }
+
+func (l Linear) node() *node {
+	weights, args := make([]float64, len(l.Terms)), make([]*node, len(l.Terms))
+	for i, term := range l.Terms {
+		weights[i], args[i] = term.Coefficient, variable(term.Variable)
+	}
+	return weightedSum(l.Constant, weights, args)
 }
 
 // Convex writes factor · q as a sum of squares, or reports that it is not
