@@ -5,9 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/carom-mc/carom/format/matrixmarket"
-	"github.com/carom-mc/carom/format/transitions"
-	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/format/chains"
 	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/markov"
 )
@@ -25,11 +23,7 @@ func TestRealChains(t *testing.T) {
 	}
 	for name, want := range answers {
 		t.Run(name, func(t *testing.T) {
-			read := transitions.Read
-			if input.Extension(name) == ".mtx" {
-				read = matrixmarket.Read
-			}
-			c := must(markov.New(must(input.Read(testkit.RealFile(t, "chains/"+name), read)), markov.Detect))
+			c := must(chains.ReadFile(testkit.RealFile(t, "chains/"+name), chains.Options{})).Matrix
 			r := must(markov.Analyze(t.Context(), c, quick))
 			if (len(r.Classes) == 1) != want.Irreducible {
 				t.Errorf("there are %d classes", len(r.Classes))

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/carom-mc/carom/format/internal/matrixmarket"
 	"github.com/carom-mc/carom/format/internal/words"
-	"github.com/carom-mc/carom/format/matrixmarket"
 	"github.com/carom-mc/carom/graph"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/format/internal/chaintest"
-	"github.com/carom-mc/carom/format/matrixmarket"
+	"github.com/carom-mc/carom/format/internal/matrixmarket"
 )
 
 const banner = "%%MatrixMarket matrix "

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/format/internal/chaintest"
-	"github.com/carom-mc/carom/format/transitions"
+	"github.com/carom-mc/carom/format/internal/transitions"
 )
 
 func TestSpreadsheetsReadAsACleanFile(t *testing.T) {
