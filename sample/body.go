@@ -63,7 +63,7 @@ func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, 
 	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && slices.Contains([]string{"", "billiard", "coordinate"}, opts.Walk) {
 		opts.Density = cmp.Or(density, opts.Density)
 		target, err := PolytopeTarget(ctx, region.System, opts)
-		if density != nil {
+		if target.Description = region.System.Describe(); density != nil {
 			target.Law = "log-density " + region.LogDensity.Name
 		}
 		return target, err
@@ -101,7 +101,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	}
 	target := Target{
 		Variables: problem.System.Variables, Readouts: rounded.Readouts(),
-		Subject: Subject{Model: problem.System.Name, Dimension: rounded.Dimension(), Notes: slices.Clone(rounded.Notes)},
+		Subject: Subject{Model: problem.System.Name, Dimension: rounded.Dimension(), Notes: slices.Clone(rounded.Notes), Description: problem.System.Describe()},
 	}
 	target.restrictions = problem.System.Notes
 	if problem.Density != nil {

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/sample/internal/store"
 )
 
@@ -42,14 +42,19 @@ func (r *Run) Draws() (*mat.Dense, error) {
 // WriteFile stores the draws, whole or not at all, as CSV, NPZ or Parquet by the
 // extension of path. A run that has not converged is marked; see package draws.
 func (r *Run) WriteFile(ctx context.Context, path string) error {
+	return drawfile.Write(ctx, path, r, r.Info(), r.threads)
+}
+
+// Info returns what a file keeps of the run besides its draws.
+func (r *Run) Info() drawfile.Info {
 	info := drawfile.Info{
 		Converged: r.Converged, Reason: r.Reason, Seed: r.Seed, Walk: r.Walk, Model: r.Model, Target: r.Law,
-		Dimension: r.Dimension, MinESS: r.MinESS, MaxRHat: r.MaxRHat, Notes: r.Notes,
+		Dimension: r.Dimension, MinESS: r.MinESS, MaxRHat: r.MaxRHat, Notes: r.Notes, Description: r.Description,
 	}
 	for _, variable := range r.variables {
 		info.Lower, info.Upper = append(info.Lower, variable.Lower), append(info.Upper, variable.Upper)
 	}
-	return drawfile.Write(ctx, path, r, info, r.threads)
+	return info
 }
 
 // Rows fills dst with whole draws, starting with the given one. It is safe for

@@ -31,6 +31,8 @@ type Subject struct {
 	Dimension int
 	// Notes say how the model was read, edited and reduced.
 	Notes []string
+	// Description goes into the file of draws as it is.
+	Description polytope.Description
 }
 
 // settings are what a run's chains depend on. An oracle cannot be looked into,

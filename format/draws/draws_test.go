@@ -17,7 +17,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/testing/testkit"
 )

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/fileio/input"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/drawfile"
 )
 
 func readParquet(ctx context.Context, r io.ReaderAt, size int64) (run *Run, err error) {

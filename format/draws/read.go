@@ -14,8 +14,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/table"
 )

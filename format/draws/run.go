@@ -7,9 +7,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/fileio/nullable"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // The limits of [Read].
@@ -32,7 +33,8 @@ type Run struct {
 	columns []column
 }
 
-// Load copies the draws of a source into memory. A Run is returned as it is.
+// Load copies the draws of a source into memory, with its [Info] if it has a method
+// of that name. A Run is returned as it is.
 func Load(ctx context.Context, source Source) (*Run, error) {
 	if run, ok := source.(*Run); ok {
 		return run, nil
@@ -46,6 +48,9 @@ func Load(ctx context.Context, source Source) (*Run, error) {
 		return nil, fault.Invalid("%w", err)
 	}
 	run.chains = chains
+	if informed, ok := source.(interface{ Info() Info }); ok {
+		run.Info = new(informed.Info())
+	}
 	return run, run.fill(ctx, source.Rows)
 }
 
@@ -109,6 +114,14 @@ func (r *Run) WithZeros(names []string) *Run {
 		}
 	}
 	return wider
+}
+
+// Described returns what the run knows of each variable.
+func (r *Run) Described() []polytope.Described {
+	if r.Info == nil {
+		return polytope.Description{}.Of(r.names)
+	}
+	return r.Info.Description.Of(r.names)
 }
 
 var errNoDraws = errors.New("there are no draws")

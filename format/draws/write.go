@@ -3,7 +3,7 @@ package draws
 import (
 	"context"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/drawfile"
 )
 
 // Info is what a run knows about itself besides its draws.

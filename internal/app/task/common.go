@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
+	"github.com/carom-mc/carom/internal/drawfile"
 )
 
 // destination returns the file for a result, or "" if there is none. A converged

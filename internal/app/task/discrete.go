@@ -9,8 +9,8 @@ import (
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/format/draws"
 	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/fileio/drawfile"
 )
 
 // Discrete holds what [Infer] and [Count] share.

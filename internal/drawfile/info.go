@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/internal/fileio/nullable"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // Info is what a run knows about itself besides its draws.
@@ -25,7 +26,9 @@ type Info struct {
 	// Lower and Upper hold the bounds of every variable, or are empty.
 	Lower []float64 `json:"-"`
 	Upper []float64 `json:"-"`
-	Notes []string  `json:"notes,omitempty"`
+	// Notes say how the model was read, edited and reduced.
+	Notes       []string             `json:"notes,omitempty"`
+	Description polytope.Description `json:"description,omitzero"`
 }
 
 // storedInfo is the JSON form of Info, in which null stands for a figure that

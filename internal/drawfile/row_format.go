@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile/decimal"
+	"github.com/carom-mc/carom/internal/drawfile/decimal"
 )
 
 // rowFormatter turns rows into text. In a metabolic model many columns never

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/fileio/drawfile/decimal"
+	"github.com/carom-mc/carom/internal/drawfile/decimal"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/internal/testing/testkit"
