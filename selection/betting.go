@@ -5,16 +5,22 @@ import "math"
 // betting keeps, for each system, a gambler who bets that it is not the best.
 //
 // In each round the system's observation is set against a weighted average of
-// the other survivors' observations. Its shortfall is 1 + average - observation.
-// If the system is the best, the shortfall is noise, symmetric about zero, minus
-// something that is not negative. The gambler's wealth is multiplied by
-// 1 + clamp(stake × shortfall, ±limit). The clamp is an odd rising function, so
-// the wealth's expectation cannot grow. By Ville's inequality the wealth ever reaches
-// 1/alpha with probability at most alpha, and only then may the system be dropped.
-// Just one system is the best, so alpha is not split among them. Outcomes of 0 and 1
-// need no symmetry: their stakes are so small that no loss reaches the limit.
+// the other survivors' observations. Its shortfall is 1 + average - observation,
+// whose expectation is not positive if the system is the best. The gambler's wealth
+// is multiplied by 1 + stake × shortfall, so its expectation cannot grow. By Ville's
+// inequality the wealth ever reaches 1/alpha with probability at most alpha, and only
+// then may the system be dropped. Just one system is the best, so alpha is not split
+// among them.
 //
-// The argument needs the weights and stakes to be fixed before the round, and
+// No round may cost more than betLimit, and a loss that is cut short would tilt the
+// game. There are three ways to keep it fair:
+//
+//   - With a stated range, stakes are so small that no loss reaches the limit.
+//   - With symmetric noise, wins are cut at the same limit. That is an odd rising
+//     function of the shortfall, whose expectation is again not positive.
+//   - With neither, [tails] learns how large a loss may be. That is no proof.
+//
+// The proofs need the weights and stakes to be fixed before the round, and
 // nothing else of them: poor estimates cost replications, never correctness.
 // They are chosen so that equal variances give the likelihood ratio that BIZ uses.
 type betting struct {
@@ -24,11 +30,10 @@ type betting struct {
 	weights  float64   // the survivors' total
 	level    float64   // their weighted mean
 	pooled   float64   // their average noise
-	trials   *trials   // nil if an observation is an average
 
-	// A noise with a long upper tail loses beyond the limit more than it wins beyond
-	// it. The ratio of these running averages is taken off every shortfall in return.
-	forgiven, staked float64
+	symmetric bool
+	width     float64 // of the stated range, or 0
+	tails     *tails  // nil if an assumption was stated
 }
 
 type gambler struct {
@@ -45,7 +50,7 @@ type gambler struct {
 }
 
 const (
-	// betLimit is the greatest share of the wealth that a round can win or lose.
+	// betLimit is the greatest share of the wealth that a round can lose.
 	betLimit = 0.9
 	// boldness bounds the share that one standard deviation wins or loses. The limit
 	// then seldom cuts a tail, which would bias the bet on a skewed noise.
@@ -67,32 +72,61 @@ const (
 )
 
 func newBetting(p Problem, o Options) *betting {
-	b := &betting{goal: 1 / o.Alpha, gamblers: make([]gambler, p.Systems)}
-	if o.Batch == 1 {
-		b.trials = &trials{one: 1 / p.unit()}
+	b := &betting{goal: 1 / o.Alpha, gamblers: make([]gambler, p.Systems), symmetric: p.Symmetric}
+	switch {
+	case p.Symmetric:
+	case p.Range != nil:
+		b.width = (p.Range.High - p.Range.Low) / p.Delta
+	default:
+		b.tails = newTails(p, o)
+		b.goal /= 1 - unseenShare
 	}
 	return b
 }
 
 func (b *betting) guarantee() (Guarantee, string) {
-	if b.trials.zeroOrOne() {
-		return Proved, "outcomes of 0 and 1, however rare, with any correlations"
+	switch {
+	case b.symmetric:
+		return Proved, "symmetric noise, with any variances and correlations"
+	case b.tails == nil:
+		return Proved, "any noise within the stated range, with any correlations"
 	}
-	return Proved, "normal or other symmetric noise, with any variances and correlations"
+	return Calibrated, "any noise whose large values come at least once in 50 replications"
+}
+
+func (b *betting) firstStage() int {
+	if b.tails == nil {
+		return 0
+	}
+	return b.tails.firstStage
 }
 
 func (b *betting) screen(f *field) {
-	b.trials.watch(f)
 	if f.round == 1 {
 		b.open(f)
 		return
 	}
 	b.settle(f)
-	if len(f.alive) > 1 {
-		b.estimate(f)
-		b.weigh(f)
-		b.place(f)
+	if b.cull(f); len(f.alive) == 1 {
+		return
 	}
+	b.prepare(f)
+	if f.round == b.firstStage() {
+		for _, i := range f.alive {
+			g := &b.gamblers[i]
+			g.wealth = b.tails.systems[i].hindsight(g)
+		}
+		if b.cull(f); len(f.alive) > 1 {
+			b.prepare(f)
+		}
+	}
+}
+
+// prepare sets the terms of the coming round.
+func (b *betting) prepare(f *field) {
+	b.estimate(f)
+	b.weigh(f)
+	b.place(f)
 }
 
 // open prepares the second round, which measures the noise and has no stakes.
@@ -108,11 +142,9 @@ func (b *betting) open(f *field) {
 	}
 }
 
-// settle pays the bets of the round, learns from it, and drops the systems whose
-// gamblers have reached the goal. The leader is spared for as long as it leads.
+// settle pays the bets of the round, and learns from it.
 func (b *betting) settle(f *field) {
-	leader := f.leader()
-	origin := f.systems[leader].latest
+	origin := f.systems[f.leader()].latest
 	var total float64
 	for _, i := range f.alive {
 		total += b.gamblers[i].weight * (f.systems[i].latest - origin)
@@ -120,34 +152,49 @@ func (b *betting) settle(f *field) {
 	// Recent rounds count for more, because the company changes.
 	n := float64(f.round)
 	gain, unbias := 2/n, (n-1)/n
-	handicap := b.handicap()
-	b.forgiven, b.staked = (1-gain)*b.forgiven, (1-gain)*b.staked
+	paid := f.round > b.firstStage()
 	for _, i := range f.alive {
 		g := &b.gamblers[i]
 		shortfall := b.shortfall(g, f.systems[i].latest-origin, total)
 		surprise := shortfall - g.expected
 		g.noise += gain * (square(surprise)*unbias/g.spread - g.noise)
-		b.forgiven += gain * (payoff(g.stake*surprise) - g.stake*surprise)
-		b.staked += gain * g.stake
-		if g.wealth < b.goal {
-			g.wealth = max(g.wealth*(1+payoff(g.stake*(shortfall-handicap))), leastWealth)
+		if b.tails != nil {
+			b.tails.observe(f, i, shortfall, surprise)
 		}
-		if g.wealth >= b.goal && i != leader {
+		if paid && g.wealth < b.goal {
+			g.wealth = max(g.wealth*(1+b.payoff(g.stake*shortfall)), leastWealth)
+		}
+	}
+	if b.tails != nil {
+		b.tails.endRound(f)
+	}
+}
+
+func (b *betting) payoff(bet float64) float64 {
+	if b.symmetric {
+		return clamp(bet, -betLimit, betLimit)
+	}
+	return max(bet, -betLimit)
+}
+
+// cull drops the systems whose gamblers have reached the goal. The leader is spared
+// for as long as it leads.
+func (b *betting) cull(f *field) {
+	leader := -1
+	for _, i := range f.alive {
+		if b.gamblers[i].wealth < b.goal {
+			continue
+		}
+		if leader < 0 {
+			leader = f.leader()
+		}
+		if i != leader {
 			f.drop(i)
 		}
 	}
-	f.sweep()
-}
-
-func payoff(bet float64) float64 { return clamp(bet, -betLimit, betLimit) }
-
-// handicap is never negative, which keeps the proof, and leaves every shortfall
-// half of its 1, so that the race still ends.
-func (b *betting) handicap() float64 {
-	if b.forgiven <= 0 {
-		return 0
+	if leader >= 0 {
+		f.sweep()
 	}
-	return min(b.forgiven/b.staked, 0.5)
 }
 
 // shortfall is by how much a value fails to lead the others' weighted average by
@@ -202,14 +249,18 @@ func (b *betting) place(f *field) {
 		squares += square(b.gamblers[i].weight / b.weights)
 	}
 	margin := doubt / math.Sqrt(float64(f.round))
-	highest := betLimit / b.trials.jump()
 	for _, i := range f.alive {
 		g := &b.gamblers[i]
 		share := g.weight / b.weights
 		g.spread = clamp(1+(squares-square(share))/square(1-share), 1, 2)
+		worst, variance := b.width, g.spread*g.variance
+		if b.tails != nil {
+			worst = b.tails.worstLoss(i, g)
+			variance += unseenWeight * square(worst) / float64(f.round)
+		}
 		g.expected = b.shortfall(g, f.systems[i].mean-b.level, 0)
-		deviation := math.Sqrt(g.spread * g.variance)
+		deviation := math.Sqrt(variance)
 		edge := clamp(g.spread, g.expected-margin*deviation, g.expected+margin*deviation)
-		g.stake = min(clamp(edge/deviation, 0, boldness)/deviation, highest)
+		g.stake = min(clamp(edge/deviation, 0, boldness)/deviation, betLimit/worst)
 	}
 }

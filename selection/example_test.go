@@ -14,7 +14,7 @@ func ExampleSelect() {
 	simulate := func(system int, seed uint64) (float64, error) {
 		return means[system] + 5*rand.New(rand.NewPCG(seed, 0)).NormFloat64(), nil
 	}
-	problem := selection.Problem{Systems: len(means), Delta: 1, Simulate: selection.Func(simulate)}
+	problem := selection.Problem{Systems: len(means), Delta: 1, Symmetric: true, Simulate: selection.Func(simulate)}
 	result, err := selection.Select(context.Background(), problem, selection.Options{Alpha: 0.01, Seed: 1})
 	if err != nil {
 		log.Fatal(err)

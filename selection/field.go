@@ -21,6 +21,7 @@ type field struct {
 type tally struct {
 	count                 int
 	latest, mean, squares float64
+	low, high             float64
 	out                   int // the round after which it was dropped, or 0
 }
 
@@ -33,7 +34,10 @@ func newField(systems int) *field {
 }
 
 func (t *tally) add(x float64) {
-	t.count++
+	if t.count++; t.count == 1 {
+		t.low, t.high = x, x
+	}
+	t.low, t.high = min(t.low, x), max(t.high, x)
 	step := x - t.mean
 	t.mean += step / float64(t.count)
 	t.squares += step * (x - t.mean)

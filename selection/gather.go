@@ -163,9 +163,11 @@ func (c *contest) absorb() error {
 				} else if c.unusable(r) {
 					return c.refuse(r)
 				}
+				c.checkRange(r)
 				sum += r.Value / unit
 			}
 			c.field.systems[i].add(sum / float64(batch))
+			c.skew.add(i, &c.field.systems[i])
 			c.used += batch
 		}
 	}

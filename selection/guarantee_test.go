@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
+	"math/rand/v2"
 	"testing"
 
-	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/testing/testbed"
 	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/selection"
@@ -42,44 +41,86 @@ func TestGuaranteeHolds(t *testing.T) {
 		{Systems: 8, Sigma: 2, Noise: testbed.Shared, Tilt: 10},
 	}, independent...)
 	for procedure, cases := range map[selection.Procedure][]testbed.Case{
-		selection.Betting: append(correlated, testbed.Case{Systems: 8, Sigma: 3, Noise: testbed.Skewed}),
-		selection.KN:      correlated, selection.BIZ: independent, selection.Ellipsoid: independent,
+		selection.Betting: correlated, selection.KN: correlated, selection.BIZ: independent, selection.Ellipsoid: independent,
 	} {
 		for _, c := range cases {
+			c.Symmetric = procedure == selection.Betting
 			if outcome := run(t, c, procedure, 1000); outcome.Shortfall(alpha) > tolerance {
 				t.Errorf("%s on %+v is correct in %.3f of runs", procedure, c, outcome.Correct)
+			} else if outcome.Void > 0.006 {
+				t.Errorf("%s on %+v doubts its true assumptions in %.3f of runs", procedure, c, outcome.Void)
 			}
 		}
 	}
 }
 
-// Twenty rounds often pass without one failure, so a sample variance would be zero.
-func TestGuaranteeHoldsForRareEvents(t *testing.T) {
-	for _, c := range []struct {
-		systems          int
-		best, rest, loss float64
-		minimize         bool
-	}{{2, 0.03, 0.01, 1, false}, {6, 0.03, 0.01, 1, false}, {2, 0.01, 0.03, 1, true}, {20, 0.05, 0.02, 700, false}} {
-		outcome, rng := testbed.Outcome{Runs: 400 * testkit.Length()}, random.New(1)
-		problem := selection.Problem{Systems: c.systems, Delta: c.loss * math.Abs(c.best-c.rest), Minimize: c.minimize}
-		problem.Simulate = selection.Func(func(system int, _ uint64) (float64, error) {
-			if u := rng.Float64(); system == 1 && u < c.best || system != 1 && u < c.rest {
-				return c.loss, nil
-			}
-			return 0, nil
-		})
-		for range outcome.Runs {
-			result, err := selection.Select(t.Context(), problem, selection.Options{Alpha: alpha, Threads: 1})
-			if err != nil || strings.Contains(result.Assumes, "0 and 1") != (c.loss == 1) {
-				t.Fatalf("%+v assumes %s, with the error %v", c, result.Assumes, err)
-			}
-			if result.Best == 1 {
-				outcome.Correct += 1 / float64(outcome.Runs)
-			}
+// level fails unless the problem's best system is chosen often enough.
+func level(t *testing.T, p selection.Problem, runs int, common bool) testbed.Outcome {
+	t.Helper()
+	outcome, err := testbed.Repeat(p, runs*testkit.Length(), selection.Options{Alpha: alpha, CommonSeeds: common, Seed: 1})
+	if err != nil || outcome.Shortfall(alpha) > tolerance || outcome.Void > 0 {
+		t.Errorf("common seeds %v: got %+v, %v", common, outcome, err)
+	}
+	return outcome
+}
+
+func coins(systems int, best, rest float64) testbed.Model {
+	return testbed.Model{Name: "0 or 1", Systems: systems, Delta: best - rest, Draw: func(system int, rng *rand.Rand) float64 {
+		if system == 0 {
+			return math.Floor(rng.Float64() + best)
 		}
-		if outcome.Shortfall(alpha) > tolerance {
+		return math.Floor(rng.Float64() + rest)
+	}}
+}
+
+func TestDefaultHoldsForSkewedNoise(t *testing.T) {
+	for _, m := range []testbed.Model{
+		testbed.Newsvendor(2), testbed.Lognormal(2, 1, 0.2), testbed.Lognormal(2, 2, 3), testbed.LognormalCosts(3, 1.5, 1),
+		testbed.Shops(3), testbed.Jackpot(2, 0.5), testbed.Disasters(10, 1.5), testbed.Queue(4), coins(2, 0.003, 0.001),
+	} {
+		t.Run(m.Name, func(t *testing.T) {
+			level(t, m.Problem(), 100, false)
+			level(t, m.Problem(), 100, true)
+		})
+	}
+}
+
+// Of so many rivals, some have no disaster in the whole first stage.
+func TestDefaultIsNotFooledByLuckyRivals(t *testing.T) {
+	level(t, testbed.Disasters(500, 1.5).Problem(), 6, false)
+}
+
+func TestDefaultHoldsForNormalNoise(t *testing.T) {
+	for _, c := range []testbed.Case{{Systems: 2, Sigma: 15}, {Systems: 4, Sigma: 8, Tilt: 4, Noise: testbed.Opposed}} {
+		if outcome := run(t, c, "", 400); outcome.Shortfall(alpha) > tolerance {
 			t.Errorf("%+v is correct in %.3f of runs", c, outcome.Correct)
 		}
+	}
+}
+
+// The same check fails a run that takes these laws for symmetric.
+func TestSymmetryIsNoSafeDefault(t *testing.T) {
+	for _, m := range []testbed.Model{testbed.Newsvendor(2), testbed.Jackpot(2, 0.5)} {
+		problem := m.Problem()
+		problem.Symmetric = true
+		if outcome, err := testbed.Repeat(problem, 200, selection.Options{Alpha: alpha}); err != nil || outcome.Shortfall(alpha) <= tolerance {
+			t.Errorf("%s: got %+v, %v", m.Name, outcome, err)
+		}
+	}
+}
+
+func TestRangeHoldsForAnyLaw(t *testing.T) {
+	rare := testbed.Model{Systems: 2, Delta: 0.1, Draw: func(system int, rng *rand.Rand) float64 {
+		return []float64{100 * math.Floor(rng.Float64()+0.002), 0.1}[system]
+	}}.Problem()
+	rare.Range = &selection.Range{High: 100}
+	level(t, rare, 300, false)
+
+	easy := coins(5, 0.7, 0.4).Problem()
+	slow := level(t, easy, 50, false)
+	easy.Range = &selection.Range{High: 1}
+	if fast := level(t, easy, 300, false); fast.Cost > slow.Cost/4 {
+		t.Errorf("%.0f replications per system with a range, and %.0f without", fast.Cost, slow.Cost)
 	}
 }
 
@@ -132,10 +173,10 @@ func TestCostsMatchReference(t *testing.T) {
 	}
 }
 
-func TestDefaultNeedsHalfOfKN(t *testing.T) {
-	slippage := testbed.Case{Systems: 1000, Sigma: 6}
-	ours, kn := run(t, slippage, "", 8), run(t, slippage, selection.KN, 8)
-	if ours.Cost > kn.Cost/2 {
+func TestDefaultIsFarCheaperThanKN(t *testing.T) {
+	slippage := testbed.Case{Systems: 1000, Sigma: 10}
+	ours, kn := run(t, slippage, "", 6), run(t, slippage, selection.KN, 6)
+	if ours.Cost > 0.6*kn.Cost {
 		t.Errorf("%.0f replications per system against KN's %.0f", ours.Cost, kn.Cost)
 	}
 }

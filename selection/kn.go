@@ -47,6 +47,8 @@ func newKN(systems int, alpha, variance float64) (rule, error) {
 
 func (knownKN) guarantee() (Guarantee, string) { return Proved, knownNoise }
 
+func (knownKN) firstStage() int { return 0 }
+
 func (k knownKN) screen(f *field) {
 	margin := k.allowance/float64(f.round) - 0.5
 	if margin <= 0 {
@@ -65,6 +67,8 @@ func (k knownKN) screen(f *field) {
 func (*pairedKN) guarantee() (Guarantee, string) {
 	return Proved, "normal noise, with any variances and correlations"
 }
+
+func (*pairedKN) firstStage() int { return knFirstStage }
 
 func (k *pairedKN) screen(f *field) {
 	if f.round <= knFirstStage {

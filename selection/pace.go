@@ -32,6 +32,13 @@ func (p *pace) guarantee() (Guarantee, string) {
 	return Calibrated, "independent normal noise, with any variances"
 }
 
+func (p *pace) firstStage() int {
+	if p.known > 0 {
+		return 0
+	}
+	return paceFirstStage
+}
+
 func (p *pace) quota(f *field, system int) int {
 	if p.quotas == nil {
 		return f.round + 1

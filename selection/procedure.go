@@ -7,14 +7,17 @@ import (
 	"github.com/carom-mc/carom/internal/fault"
 )
 
-// Procedure names a rule for dropping systems.
+// Procedure names a rule for dropping systems. To choose any but [Betting] is to
+// state that the noise is normal.
 type Procedure string
 
 const (
 	// Betting drops a system once a fair bet against its being the best has
-	// multiplied its stake by 1/Alpha. The guarantee is proved for symmetric
-	// noise and for outcomes of 0 and 1, with unknown and unequal variances and any
-	// correlation between systems.
+	// multiplied its stake by 1/Alpha. Variances may be unknown and unequal, and
+	// systems correlated in any way. The guarantee is proved if the problem states
+	// Symmetric or a Range. Otherwise it is calibrated for noise whose large values
+	// come at least once in 50 replications, and a first stage of some 260
+	// replications of every system looks for them.
 	Betting Procedure = "betting"
 	// KN is Kim and Nelson's procedure, which compares all pairs. The guarantee
 	// is proved for normal noise with unknown variances and any correlation.
@@ -37,6 +40,8 @@ const (
 	Proved Guarantee = "proved"
 	// Calibrated marks thresholds that were set or checked by simulation.
 	Calibrated Guarantee = "calibrated"
+	// Void marks a run whose replications contradict what it assumes.
+	Void Guarantee = "void"
 )
 
 const knownNoise = "independent normal noise of the stated standard deviation"
@@ -45,6 +50,8 @@ const knownNoise = "independent normal noise of the stated standard deviation"
 type rule interface {
 	// guarantee says on what the guarantee rests, and for what noise it holds.
 	guarantee() (Guarantee, string)
+	// firstStage is the number of rounds before which no system is dropped.
+	firstStage() int
 	// quota is the number of observations that a survivor must have by the end
 	// of the coming round.
 	quota(f *field, system int) int
@@ -58,6 +65,9 @@ func newRule(ctx context.Context, p Problem, o Options) (rule, error) {
 	}
 	if o.CommonSeeds && (o.Procedure == BIZ || o.Procedure == Ellipsoid) {
 		return nil, fault.Invalid("procedure %s needs independent systems: with common seeds use %s or %s", o.Procedure, Betting, KN)
+	}
+	if o.Procedure != Betting && (p.Symmetric || p.Range != nil) {
+		return nil, fault.Invalid("procedure %s assumes normal noise: only %s has a use for symmetry or a range", o.Procedure, Betting)
 	}
 	var variance float64 // of an observation in units of delta, or 0 if unknown
 	if p.Sigma != 0 {

@@ -14,7 +14,9 @@ type Result struct {
 	Guarantee    Guarantee
 	// Assumes says in words for what noise the guarantee holds.
 	Assumes string
-	Systems []Standing
+	// Contradiction says how the replications belie that, if the guarantee is [Void].
+	Contradiction string
+	Systems       []Standing
 }
 
 // Standing is how one system fared.
@@ -38,6 +40,9 @@ func (c *contest) result() Result {
 		Systems: make([]Standing, len(f.systems)),
 	}
 	r.Guarantee, r.Assumes = c.rule.guarantee()
+	if r.Contradiction = c.contradiction(); r.Contradiction != "" {
+		r.Guarantee = Void
+	}
 	for i, t := range f.systems {
 		s := Standing{Mean: math.NaN(), StandardError: math.NaN(), Replications: t.count * c.options.Batch, Out: t.out}
 		if t.count > 0 {
@@ -61,5 +66,5 @@ func (c *contest) result() Result {
 func (c *contest) wanted(system int) int {
 	const leastStep = 10
 	count := c.field.systems[system].count
-	return max(c.rule.quota(c.field, system), count+max(leastStep, count/4))
+	return max(c.rule.quota(c.field, system), c.rule.firstStage(), count+max(leastStep, count/4))
 }

@@ -29,8 +29,13 @@ type Problem struct {
 	// Minimize makes the smallest mean the best.
 	Minimize bool
 	// Sigma, if not zero, states that the systems are independent and that all
-	// their replications have this standard deviation.
+	// their replications are normal with this standard deviation.
 	Sigma float64
+	// Symmetric states that the systems' errors, taken together, are as likely to
+	// be any values as their negatives. Normal noise is so.
+	Symmetric bool
+	// Range, if not nil, states bounds that no replication can pass.
+	Range *Range
 	// Simulate makes replications. If it is nil, Select goes as far as Recorded
 	// allows.
 	Simulate Simulator
@@ -39,12 +44,15 @@ type Problem struct {
 	Recorded [][]float64
 }
 
+// Range is the least and the greatest value that a replication can have.
+type Range struct{ Low, High float64 }
+
 // Options are the settings of [Select]. Zero means the default.
 type Options struct {
 	// Alpha is the accepted probability of a wrong choice, from 1e-6 to below
 	// 0.5. The default is 0.05.
 	Alpha float64
-	// Procedure is by default BIZ if the problem states Sigma, and else Betting.
+	// Procedure is by default BIZ if the problem states Sigma alone, and else Betting.
 	Procedure Procedure
 	// CommonSeeds gives replication n of every system the same seed.
 	CommonSeeds bool
@@ -65,8 +73,8 @@ type Options struct {
 // with probability at least 1 - Alpha.
 //
 // A run that stops early returns the standings so far with its error. The error
-// is the simulator's own, or [carom.ErrNotConverged] if ctx ended or the
-// recorded replications ran out. Given the same settings and the replications
+// is the simulator's own, or [carom.ErrNotConverged] if ctx ended, the recorded
+// replications ran out, or they contradict a stated range or symmetry. Given the same settings and the replications
 // so far, a later call ends just as an unbroken run would have.
 func Select(ctx context.Context, p Problem, o Options) (Result, error) {
 	o = o.withDefaults(p)
@@ -78,6 +86,9 @@ func Select(ctx context.Context, p Problem, o Options) (Result, error) {
 		return Result{}, err
 	}
 	c := &contest{problem: p, options: o, rule: rule, field: newField(p.Systems)}
+	if p.Symmetric || o.Procedure != Betting {
+		c.skew = newSkewTest(p.Systems, o.CommonSeeds)
+	}
 	err = c.run(ctx)
 	return c.result(), err
 }
@@ -85,7 +96,7 @@ func Select(ctx context.Context, p Problem, o Options) (Result, error) {
 func (o Options) withDefaults(p Problem) Options {
 	o.Alpha = cmp.Or(o.Alpha, 0.05)
 	o.Batch = cmp.Or(o.Batch, 1)
-	if p.Sigma != 0 {
+	if p.Sigma != 0 && !p.Symmetric && p.Range == nil {
 		o.Procedure = cmp.Or(o.Procedure, BIZ)
 	}
 	o.Procedure = cmp.Or(o.Procedure, Betting)
@@ -102,6 +113,8 @@ func (p Problem) check() error {
 		return fault.Invalid("delta must be a positive number, not %v", p.Delta)
 	case !(p.Sigma >= 0 && p.Sigma/p.Delta < maxDeltas):
 		return fault.Invalid("sigma must be a positive number in the units of delta, not %v", p.Sigma)
+	case p.Range != nil && !(p.Range.Low < p.Range.High && (p.Range.High-p.Range.Low)/p.Delta < maxDeltas):
+		return fault.Invalid("a range needs two finite ends, the lower one first, not %v and %v", p.Range.Low, p.Range.High)
 	case len(p.Recorded) > p.Systems:
 		return fault.Invalid("there are replications of %d systems, but only %d systems", len(p.Recorded), p.Systems)
 	}
@@ -133,6 +146,9 @@ type contest struct {
 	field   *field
 	used    int // replications that the field has absorbed
 
+	skew    *skewTest    // nil unless the noise is taken to be symmetric
+	outside *Replication // the first that is not in the stated range
+
 	fresh []Replication // what the simulator makes in the current round
 }
 
@@ -142,6 +158,11 @@ func (c *contest) run(ctx context.Context) error {
 			return c.explain(ctx, err)
 		}
 		f.round++
+		if c.options.Procedure == Betting {
+			if contradiction := c.contradiction(); contradiction != "" {
+				return fault.NotConverged("%s: go on without that assumption", contradiction)
+			}
+		}
 		c.rule.screen(f)
 		c.report()
 	}

@@ -142,7 +142,7 @@ func TestNoiselessSystems(t *testing.T) {
 				problem := selection.Problem{Systems: len(values), Delta: 1, Sigma: sigma}
 				problem.Simulate = selection.Func(func(system int, _ uint64) (float64, error) { return values[system], nil })
 				got := mustSelect(t, problem, selection.Options{Alpha: alpha, Procedure: procedure})
-				if values[got.Best] != slices.Max(values) || got.Rounds > 60 {
+				if values[got.Best] != slices.Max(values) || got.Rounds > 240 {
 					t.Errorf("%s chose %d of %v after %d rounds", procedure, got.Best, values, got.Rounds)
 				}
 			}
@@ -175,6 +175,9 @@ func TestBadSettings(t *testing.T) {
 		"procedure":       func(_ *selection.Problem, o *selection.Options) { o.Procedure = "guess" },
 		"common sigma":    func(p *selection.Problem, o *selection.Options) { p.Sigma, o.CommonSeeds = 1, true },
 		"too many pairs":  func(p *selection.Problem, o *selection.Options) { p.Systems, o.Procedure = 100_000, selection.KN },
+		"empty range":     func(p *selection.Problem, _ *selection.Options) { p.Range = &selection.Range{Low: 1, High: 1} },
+		"open range":      func(p *selection.Problem, _ *selection.Options) { p.Range = &selection.Range{High: math.Inf(1)} },
+		"symmetric KN":    func(p *selection.Problem, o *selection.Options) { p.Symmetric, o.Procedure = true, selection.KN },
 		"NaN value": func(p *selection.Problem, _ *selection.Options) {
 			p.Simulate = selection.Func(func(int, uint64) (float64, error) { return math.NaN(), nil })
 		},
@@ -208,9 +211,38 @@ func TestMemoryIsLinearInSystems(t *testing.T) {
 	const systems, bytesEach = 100_000, 1000
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	got := mustSelect(t, testbed.Case{Systems: systems, Sigma: 1}.Problem(), selection.Options{Alpha: 0.01, Threads: 1})
+	got := mustSelect(t, testbed.Case{Systems: systems, Sigma: 1, Symmetric: true}.Problem(), selection.Options{Alpha: 0.01, Threads: 1})
 	runtime.ReadMemStats(&after)
 	if allocated := after.TotalAlloc - before.TotalAlloc; got.Best != 0 || allocated > systems*bytesEach {
 		t.Errorf("chose %d, and allocated %d bytes per system", got.Best, allocated/systems)
+	}
+}
+
+func TestProofIsClaimedOnlyForWhatIsStatedAndNotContradicted(t *testing.T) {
+	normal, skewed := testbed.Case{Systems: 3, Sigma: 4}, testbed.Case{Systems: 3, Sigma: 20, Noise: testbed.Skewed}
+	state := func(p selection.Problem, symmetric bool, within *selection.Range, sigma float64) selection.Problem {
+		p.Symmetric, p.Range, p.Sigma = symmetric, within, sigma
+		return p
+	}
+	for name, c := range map[string]struct {
+		problem   selection.Problem
+		procedure selection.Procedure
+		want      selection.Guarantee
+		stops     bool
+	}{
+		"nothing":        {normal.Problem(), "", selection.Calibrated, false},
+		"0 and 1":        {coins(2, 0.7, 0.4).Problem(), "", selection.Calibrated, false},
+		"symmetry":       {state(normal.Problem(), true, nil, 0), "", selection.Proved, false},
+		"false symmetry": {state(skewed.Problem(), true, nil, 0), "", selection.Void, true},
+		"range":          {state(normal.Problem(), false, &selection.Range{Low: -30, High: 30}, 0), "", selection.Proved, false},
+		"false range":    {state(normal.Problem(), false, &selection.Range{Low: -5, High: 30}, 0), "", selection.Void, true},
+		"sigma":          {state(normal.Problem(), false, nil, 4), "", selection.Proved, false},
+		"false sigma":    {state(normal.Problem(), false, nil, 2), "", selection.Void, false},
+		"skewed KN":      {skewed.Problem(), selection.KN, selection.Void, false},
+	} {
+		got, err := selection.Select(t.Context(), c.problem, selection.Options{Procedure: c.procedure, Alpha: 0.01})
+		if got.Guarantee != c.want || errors.Is(err, carom.ErrNotConverged) != c.stops || (got.Contradiction != "") != (c.want == selection.Void) {
+			t.Errorf("%s: got %s, %q, %v", name, got.Guarantee, got.Contradiction, err)
+		}
 	}
 }

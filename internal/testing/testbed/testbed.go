@@ -28,6 +28,8 @@ type Case struct {
 	Noise Noise
 	// Known tells the procedure Sigma.
 	Known bool
+	// Symmetric tells it that the noise is symmetric.
+	Symmetric bool
 }
 
 // Noise is the joint law of the systems' errors. All have mean 0 and variance 1.
@@ -54,6 +56,8 @@ type Outcome struct {
 	Runs int
 	// Correct is the share of runs that chose the best system.
 	Correct float64
+	// Void is the share in which the replications contradicted an assumption.
+	Void float64
 	// Cost is the mean number of replications per system, and CostError its
 	// standard error.
 	Cost, CostError float64
@@ -65,22 +69,31 @@ func (o Outcome) Shortfall(alpha float64) float64 {
 	return (1 - alpha - o.Correct) / math.Sqrt(alpha*(1-alpha)/float64(o.Runs))
 }
 
-// Run solves the case many times, with seeds that follow from that of the options.
+// Run is [Repeat] for the case.
 func (c Case) Run(runs int, options selection.Options) (Outcome, error) {
-	correct, costs := make([]float64, runs), make([]float64, runs)
+	options.CommonSeeds = c.Noise.correlated()
+	return Repeat(c.Problem(), runs, options)
+}
+
+// Repeat solves a problem whose best system is 0 many times, with seeds that follow
+// from that of the options.
+func Repeat(p selection.Problem, runs int, options selection.Options) (Outcome, error) {
+	correct, void, costs := make([]float64, runs), make([]float64, runs), make([]float64, runs)
 	err := parallel.For(context.Background(), options.Threads, runs, func(_, run int) error {
 		o := options
 		o.Seed, o.Threads = random.New(options.Seed, run).Uint64(), 1
-		o.CommonSeeds = c.Noise.correlated()
-		result, err := selection.Select(context.Background(), c.Problem(), o)
+		result, err := selection.Select(context.Background(), p, o)
 		if result.Best == 0 {
 			correct[run] = 1
 		}
-		costs[run] = float64(result.Replications) / float64(c.Systems)
+		costs[run] = float64(result.Replications) / float64(p.Systems)
+		if result.Guarantee == selection.Void {
+			void[run], err = 1, nil
+		}
 		return err
 	})
 	cost, deviation := stat.MeanStdDev(costs, nil)
-	return Outcome{runs, stat.Mean(correct, nil), cost, stat.StdErr(deviation, float64(runs))}, err
+	return Outcome{runs, stat.Mean(correct, nil), stat.Mean(void, nil), cost, stat.StdErr(deviation, float64(runs))}, err
 }
 
 // Problem returns the case as a problem. Its noise is correlated only under
@@ -96,18 +109,13 @@ func (c Case) Problem() selection.Problem {
 			sigmas[i] *= math.Pow(c.Tilt, 0.5-float64(i)/float64(c.Systems-1))
 		}
 	}
-	p := selection.Problem{Systems: c.Systems, Delta: 1}
+	p := selection.Problem{Systems: c.Systems, Delta: 1, Symmetric: c.Symmetric}
 	if c.Known {
 		p.Sigma = c.Sigma
 	}
-	p.Simulate = func(_ context.Context, _ int, replications []selection.Replication) error {
-		source := new(rand.PCG)
-		rng := rand.New(source)
-		for i, r := range replications {
-			replications[i].Value = means[r.System] + sigmas[r.System]*c.Noise.draw(r, source, rng)
-		}
-		return nil
-	}
+	p.Simulate = simulator(func(r selection.Replication, source *rand.PCG, rng *rand.Rand) float64 {
+		return means[r.System] + sigmas[r.System]*c.Noise.draw(r, source, rng)
+	})
 	return p
 }
 
