@@ -3,10 +3,12 @@ package anneal
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/linalg/dd"
 )
 
 // Options are the settings of a search. By default it makes runs of growing
@@ -55,7 +57,7 @@ func MaxCut(ctx context.Context, g *graph.Graph, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	p := problem{system: newSystem(g, 0.5), graph: g, sign: -1}
-	p.term = func(e graph.Edge, x []int) int { return x[e.U] ^ x[e.V] }
+	p.term = func(_ bool, u, v int) int { return u ^ v }
 	return p.solve(ctx, opts)
 }
 
@@ -68,7 +70,7 @@ func Ising(ctx context.Context, g *graph.Graph, opts Options) (Result, error) {
 	p := problem{system: newSystem(g, 1), graph: g, sign: 1, down: -1, term: product}
 	for _, e := range g.Edges {
 		if e.U == e.V {
-			p.fields[e.U] += e.Weight
+			p.addField(e.U, e.Weight)
 		}
 	}
 	return p.solve(ctx, opts)
@@ -83,17 +85,17 @@ func QUBO(ctx context.Context, g *graph.Graph, opts Options) (Result, error) {
 	// With x = (1 + s)/2, a product is (1 + s + s' + s s')/4.
 	p := problem{system: newSystem(g, 0.25), graph: g, sign: 1, term: product}
 	for _, e := range g.Edges {
-		p.fields[e.U] += e.Weight / 4
-		p.fields[e.V] += e.Weight / 4
+		p.addField(e.U, e.Weight/4)
+		p.addField(e.V, e.Weight/4)
 	}
 	return p.solve(ctx, opts)
 }
 
-func product(e graph.Edge, x []int) int {
-	if e.U == e.V {
-		return x[e.U]
+func product(loop bool, u, v int) int {
+	if loop {
+		return u
 	}
-	return x[e.U] * x[e.V]
+	return u * v
 }
 
 func validate(g *graph.Graph, opts Options) error {
@@ -115,8 +117,8 @@ func validate(g *graph.Graph, opts Options) error {
 	return nil
 }
 
-// problem ties a user's objective to a system: the objective is a constant plus
-// sign times the system's energy.
+// problem ties a user's objective to a system. Its score, which is sign times the
+// objective, is a constant plus the system's energy.
 type problem struct {
 	*system
 	graph *graph.Graph
@@ -124,40 +126,58 @@ type problem struct {
 	// down is the value that a spin of -1 stands for.
 	down int
 	// term is what multiplies an edge's weight in the objective.
-	term func(e graph.Edge, assignment []int) int
+	term func(loop bool, u, v int) int
 }
 
-func (p problem) evaluate(spins []int8) (assignment []int, value float64) {
-	assignment = make([]int, len(spins))
-	for v, spin := range spins {
-		assignment[v] = max(int(spin), p.down)
-	}
+// variable returns the value that a spin stands for.
+func (p problem) variable(spin int8) int { return max(int(spin), p.down) }
+
+// score sums the user's own terms, and rounds only the total.
+func (p problem) score(spins []int8) float64 {
+	var sum dd.Sum
 	for _, e := range p.graph.Edges {
-		value += e.Weight * float64(p.term(e, assignment))
+		sum = sum.Add(dd.Sum{Hi: e.Weight * float64(p.term(e.U == e.V, p.variable(spins[e.U]), p.variable(spins[e.V])))})
 	}
-	return assignment, value
+	return p.sign * sum.Total().Hi
+}
+
+// objective turns a score into the user's value. Adding 0 keeps the sign off a zero.
+func (p problem) objective(score float64) float64 { return p.sign*score + 0 }
+
+// tolerance returns how far the rounding of decimal weights may part a score from its equal.
+func (p problem) tolerance() func(score float64) float64 {
+	var size float64
+	for _, e := range p.graph.Edges {
+		if e.Weight != math.Trunc(e.Weight) {
+			size = math.Hypot(size, e.Weight)
+		}
+	}
+	return func(score float64) float64 {
+		if size == 0 {
+			return 0
+		}
+		return 0x1p-51 * (size + math.Abs(score))
+	}
 }
 
 func (p problem) solve(ctx context.Context, opts Options) (Result, error) {
-	allUp := make([]int8, len(p.fields))
-	for v := range allUp {
-		allUp[v] = 1
-	}
-	_, value := p.evaluate(allUp)
-	constant := value - p.sign*p.energy(allUp)
-
-	s := newSearch(p.system, opts, func(energy float64) float64 { return constant + p.sign*energy })
-	if opts.Target != nil {
-		s.target = p.sign*(*opts.Target-constant) + s.tolerance
-	}
+	s := newSearch(p, opts)
 	err := s.run(ctx)
 	if len(s.values) == 0 {
 		return Result{}, err
 	}
-	r := Result{Runs: s.values, Hits: s.hits, Updates: s.updates(), Trace: s.best.trace}
-	r.Assignment, r.Value = p.evaluate(s.best.spins)
+	r := Result{Value: p.objective(s.best.score), Runs: s.values, Hits: s.hits, Updates: s.updates(), Trace: s.best.trace}
+	r.Assignment = make([]int, len(s.best.spins))
+	for v, spin := range s.best.spins {
+		r.Assignment[v] = p.variable(spin)
+	}
 	for i, stage := range r.Trace {
-		r.Trace[i].Best, r.Trace[i].Mean = s.value(stage.Best), s.value(stage.Mean)
+		r.Trace[i].Best, r.Trace[i].Mean = p.objective(stage.Best), p.objective(stage.Mean)
 	}
 	return r, err
+}
+
+// offset returns the constant by which a score exceeds the system's energy.
+func (p problem) offset() float64 {
+	return p.score(slices.Repeat([]int8{1}, len(p.fields))) - p.allUp()
 }

@@ -56,7 +56,7 @@ func compile[F simd.Field](s *system, unit float64, largest F) *program[F] {
 	part, room := simd.SpinRows{Terms: make([]simd.SpinTerm, 0, terms)}, int64(largest)
 	var fields, couplings int64
 	for i, v := range p.order {
-		field := round(s.fields[v])
+		field := round(s.fields[v].Hi)
 		bias, reach := field, max(field, -field)
 		for _, l := range s.links[v] {
 			weight := round(l.weight)

@@ -27,7 +27,7 @@ func temperatures(s *system) (hot, cold float64) {
 	}
 	var fields []float64
 	for v, links := range s.links {
-		field := math.Abs(s.fields[v])
+		field := math.Abs(s.fields[v].Hi)
 		for _, l := range links {
 			field = math.Hypot(field, l.weight)
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -22,7 +21,7 @@ const maxSweeps = 1 << 30
 // outcome is what one run found.
 type outcome struct {
 	spins  []int8
-	energy float64
+	score  float64
 	sweeps int
 	trace  []Stage
 }
@@ -31,11 +30,10 @@ type outcome struct {
 // order, so that where it stops does not depend on which thread was faster.
 type search struct {
 	Options
-	system *system
-	// value turns an energy into the user's objective.
-	value func(energy float64) float64
-	// target is the energy at which to stop. Energies within tolerance are equal.
-	target, tolerance float64
+	problem problem
+	// target is the score at which to stop. Scores within tolerance are equal.
+	target    float64
+	tolerance func(score float64) float64
 
 	mutex   sync.Mutex
 	waiting map[int]outcome
@@ -48,16 +46,16 @@ type search struct {
 	sweeps, sweepsToBest int
 }
 
-func newSearch(sys *system, opts Options, value func(float64) float64) *search {
-	s := &search{Options: opts, system: sys, value: value, target: math.Inf(-1), waiting: map[int]outcome{}}
-	for weight := range sys.weights {
-		s.tolerance += 1e-14 * weight
+func newSearch(p problem, opts Options) *search {
+	s := &search{Options: opts, problem: p, target: math.Inf(-1), tolerance: p.tolerance(), waiting: map[int]outcome{}}
+	if opts.Target != nil {
+		s.target = p.sign**opts.Target + s.tolerance(*opts.Target)
 	}
 	return s
 }
 
 func (s *search) updates() int64 {
-	return int64(s.sweeps) * int64(len(s.system.fields)) * simd.Replicas
+	return int64(s.sweeps) * int64(len(s.problem.fields)) * simd.Replicas
 }
 
 // sweepsOf returns the length of run i. Lengths double after a few runs: more
@@ -67,21 +65,17 @@ func (s *search) sweepsOf(i int) int {
 	if s.Sweeps > 0 {
 		return s.Sweeps
 	}
-	return shortest << min(i/max(2, min((1<<14)/len(s.system.fields), 8)), doublings)
+	return shortest << min(i/max(2, min((1<<14)/len(s.problem.fields), 8)), doublings)
 }
 
 // plannedRuns returns how many runs to make at most.
-func (s *search) plannedRuns() (runs int) {
+func (s *search) plannedRuns(nanosPerSweep float64) (runs int) {
 	const budget, leastLongRun, most = 8e9, 512, 1000
 	if s.Runs > 0 {
 		return s.Runs
 	}
 	if s.Endless {
 		return math.MaxInt
-	}
-	nanosPerSweep := 300.0
-	for _, links := range s.system.links {
-		nanosPerSweep += 6 + 0.7*float64(len(links))
 	}
 	for spent := 0.0; runs < most; runs++ {
 		spent += float64(s.sweepsOf(runs)) * nanosPerSweep
@@ -92,31 +86,13 @@ func (s *search) plannedRuns() (runs int) {
 	return runs
 }
 
-// cooler returns the function that makes a run, in the narrowest integers that will do.
-func (s *search) cooler() func(context.Context, schedule, *rand.Rand) outcome {
-	unit, narrow := unitOf(s.system)
-	if narrow {
-		p := compile[int16](s.system, unit, math.MaxInt16)
-		return func(ctx context.Context, c schedule, rng *rand.Rand) outcome { return p.cool(ctx, c, s.target, rng) }
-	}
-	// Rounded energies cannot tell when the target is met, so these runs go to their end.
-	p := compile[int32](s.system, unit, math.MaxInt32)
-	return func(ctx context.Context, c schedule, rng *rand.Rand) outcome {
-		return p.cool(ctx, c, math.Inf(-1), rng)
-	}
-}
-
 func (s *search) run(ctx context.Context) error {
-	var cooling schedule
-	cooling.hot, cooling.cold = temperatures(s.system)
-	cool, planned := s.cooler(), s.plannedRuns()
+	m := newMethod(ctx, s.problem, s.target, s.Seed)
+	planned := s.plannedRuns(m.nanosPerSweep())
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	_ = parallel.For(running, s.Threads, planned, func(_, i int) error { // it fails only by ending
-		o := cool(running, cooling.withSweeps(s.sweepsOf(i)), random.New(s.Seed, i))
-		s.system.descend(o.spins)
-		o.energy = s.system.energy(o.spins)
-		if s.submit(i, o, planned) {
+		if s.submit(i, m.run(running, s.sweepsOf(i), random.New(s.Seed, i)), planned) {
 			stop()
 		}
 		return nil
@@ -137,7 +113,7 @@ func (s *search) submit(i int, o outcome, planned int) bool {
 	for o, ready := s.waiting[len(s.values)]; ready && !s.done; o, ready = s.waiting[len(s.values)] {
 		delete(s.waiting, len(s.values))
 		s.absorb(o)
-		detail := fmt.Sprintf("best %.10g, in %d of %d runs", s.value(s.best.energy), s.hits, len(s.values))
+		detail := fmt.Sprintf("best %.15g, in %d of %d runs", s.problem.objective(s.best.score), s.hits, len(s.values))
 		s.Progress.Report(carom.Progress{Stage: "annealing", Done: float64(len(s.values)) / float64(planned), Detail: detail})
 	}
 	return s.done
@@ -145,15 +121,17 @@ func (s *search) submit(i int, o outcome, planned int) bool {
 
 func (s *search) absorb(o outcome) {
 	const enoughHits, patience = 16, 500
-	s.values = append(s.values, s.value(o.energy))
+	s.values = append(s.values, s.problem.objective(o.score))
 	s.sweeps += o.sweeps
-	if len(s.values) == 1 || o.energy < s.best.energy-s.tolerance {
+	if len(s.values) == 1 || o.score < s.best.score-s.tolerance(o.score) {
 		s.best, s.hits, s.sweepsToBest = o, 1, s.sweeps
-	} else if o.energy <= s.best.energy+s.tolerance {
-		s.hits++
+	} else if o.score <= s.best.score+s.tolerance(o.score) {
+		if s.hits++; o.score < s.best.score {
+			s.best = o
+		}
 	}
 	settled := s.hits >= enoughHits && s.sweeps >= patience*s.sweepsToBest
-	s.done = s.best.energy <= s.target || settled && s.Runs == 0 && !s.Endless && s.Target == nil
+	s.done = s.best.score <= s.target || settled && s.Runs == 0 && !s.Endless && s.Target == nil
 }
 
 func (s *search) verdict(ctx context.Context) error {

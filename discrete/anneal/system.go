@@ -2,17 +2,20 @@ package anneal
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/carom-mc/carom/graph"
+	"github.com/carom-mc/carom/internal/linalg/dd"
 )
 
 // system is a set of spins s = ±1 with the energy Σ field s + Σ weight s s'.
 // Every problem is turned into one.
 type system struct {
-	fields []float64
+	// fields are summed without rounding, since a small cost may sit on many large penalties.
+	fields []dd.Float
 	// links holds each spin's couplings, once from either end.
 	links [][]link
 }
@@ -25,7 +28,7 @@ type link struct {
 // newSystem couples the ends of each edge by scale times its weight. It sums
 // parallel edges, and leaves loops and fields to the caller.
 func newSystem(g *graph.Graph, scale float64) *system {
-	s := &system{fields: make([]float64, g.Vertices), links: make([][]link, g.Vertices)}
+	s := &system{fields: make([]dd.Float, g.Vertices), links: make([][]link, g.Vertices)}
 	degrees, store := make([]int, g.Vertices), make([]link, 2*len(g.Edges))
 	for _, e := range g.Edges {
 		degrees[e.U]++
@@ -59,25 +62,31 @@ func merge(links []link) []link {
 	return slices.DeleteFunc(merged, func(l link) bool { return l.weight == 0 })
 }
 
+func (s *system) addField(v int, weight float64) { s.fields[v] = s.fields[v].Add(dd.Of(weight)) }
+
 // localField returns half of what spin v adds to the energy by turning up.
 func (s *system) localField(spins []int8, v int) float64 {
-	field := s.fields[v]
+	field := dd.Sum(s.fields[v])
 	for _, l := range s.links[v] {
-		field += l.weight * float64(spins[l.spin])
+		field = field.Add(dd.Sum{Hi: l.weight * float64(spins[l.spin])})
 	}
-	return field
+	return field.Total().Hi
 }
 
-func (s *system) energy(spins []int8) (energy float64) {
-	for v, spin := range spins {
-		energy += float64(spin) * (s.localField(spins, v) + s.fields[v]) / 2
+// allUp returns the energy with every spin up.
+func (s *system) allUp() (energy float64) {
+	for v, links := range s.links {
+		energy += s.fields[v].Hi
+		for _, l := range links {
+			energy += l.weight / 2
+		}
 	}
 	return energy
 }
 
 // reach returns the largest local field that spin v can have.
 func (s *system) reach(v int) float64 {
-	reach := math.Abs(s.fields[v])
+	reach := math.Abs(s.fields[v].Hi)
 	for _, l := range s.links[v] {
 		reach += math.Abs(l.weight)
 	}
@@ -86,9 +95,9 @@ func (s *system) reach(v int) float64 {
 
 // descend flips single spins while that lowers the energy. It settles whatever
 // was too fine for the integers in which replicas are swept.
-func (s *system) descend(spins []int8) {
+func (s *system) descend(ctx context.Context, spins []int8) {
 	const maxSweeps = 100
-	for sweep, flipped := 0, true; flipped && sweep < maxSweeps; sweep++ {
+	for sweep, flipped := 0, true; flipped && sweep < maxSweeps && ctx.Err() == nil; sweep++ {
 		flipped = false
 		for v, spin := range spins {
 			if float64(spin)*s.localField(spins, v) > 0 {
@@ -101,7 +110,7 @@ func (s *system) descend(spins []int8) {
 // weights yields the size of every field and coupling that is not zero.
 func (s *system) weights(yield func(float64) bool) {
 	for v, links := range s.links {
-		if s.fields[v] != 0 && !yield(math.Abs(s.fields[v])) {
+		if s.fields[v].Hi != 0 && !yield(math.Abs(s.fields[v].Hi)) {
 			return
 		}
 		for _, l := range links {
@@ -127,4 +136,13 @@ func (s *system) sweepOrder() []int {
 	}
 	slices.SortFunc(order, func(u, v int) int { return cmp.Or(cmp.Compare(keys[u], keys[v]), cmp.Compare(u, v)) })
 	return order
+}
+
+// extremeWeights returns the sizes of the lightest and the heaviest term.
+func (s *system) extremeWeights() (least, most float64) {
+	least = math.Inf(1)
+	for weight := range s.weights {
+		least, most = min(least, weight), max(most, weight)
+	}
+	return least, most
 }
