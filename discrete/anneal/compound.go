@@ -83,7 +83,7 @@ func (w *walker) flip(v int) {
 // chain makes a move that starts at spin v, and returns its cost. It ends once that is
 // at most allowed, or the damage is mended as far as it can be.
 func (w *walker) chain(v int, allowed float64) (total float64) {
-	const usualLength, detours = 6, 3
+	const usualLength = 8
 	longest := usualLength / (1 - w.rng.Float64()) // a heavy tail, since a tied group may have any size
 	w.moves++
 	w.flipped, w.frontier, w.joined[v] = w.flipped[:0], w.frontier[:0], w.moves
@@ -95,24 +95,45 @@ func (w *walker) chain(v int, allowed float64) (total float64) {
 			return total
 		}
 		w.widen(v)
-		place, cost := w.mostWilling()
-		if cost > peak || total < peak/mended && cost > -total/2 {
-			// What is left may be a lesser penalty, which a further chain can mend.
-			if total > peak/dwarfed || w.rng.IntN(2) == 0 {
-				return total
-			}
-			w.widenFully()
-			if place, cost = w.mostWilling(); math.IsInf(cost, 1) {
-				return total
-			}
+		place := w.next(total, peak, allowed)
+		if place < 0 {
+			return total
 		}
-		// The most willing flip mends a penalty, but another may lead to a better state.
-		if len(w.flipped) == 1 && total > mended*allowed && w.rng.IntN(detours) == 0 {
-			place = w.rng.IntN(len(w.frontier))
-		}
-		v, w.frontier[place] = w.frontier[place], w.frontier[len(w.frontier)-1]
-		w.frontier = w.frontier[:len(w.frontier)-1]
+		v = w.take(place)
 	}
+}
+
+// next returns the place in the frontier of the spin that a chain flips next, or -1.
+func (w *walker) next(total, peak, allowed float64) int {
+	place, cost := w.mostWilling()
+	switch after := total + cost; {
+	case cost > peak || total < peak/mended && cost > -total/2:
+		// What is left may be a lesser penalty, which a further chain can mend.
+		if total > peak/dwarfed || w.rng.IntN(2) == 0 {
+			return -1
+		}
+		w.widenFully()
+		place, _ = w.mostWilling()
+	case len(w.flipped) == 1 && total > mended*allowed && w.rng.IntN(3) == 0:
+		// The most willing flip mends a penalty, but another may lead to a better state.
+		place = w.rng.IntN(len(w.frontier))
+	case after > allowed && after < peak/mended && len(w.frontier) > 1 && w.rng.IntN(4) > 0:
+		// To close the chain here would be refused, so pass the damage on if that is cheap.
+		closing := w.take(place)
+		place, cost = w.mostWilling()
+		if w.frontier = append(w.frontier, closing); cost > peak/mended {
+			place = len(w.frontier) - 1
+		}
+	}
+	return place
+}
+
+// take removes a spin from the frontier.
+func (w *walker) take(place int) (v int) {
+	last := len(w.frontier) - 1
+	v, w.frontier[place] = w.frontier[place], w.frontier[last]
+	w.frontier = w.frontier[:last]
+	return v
 }
 
 // mended is the factor by which a chain's cost must fall from its peak to count as such.
@@ -145,7 +166,7 @@ func (w *walker) join(v int) {
 }
 
 func (w *walker) mostWilling() (place int, least float64) {
-	least = math.Inf(1)
+	place, least = -1, math.Inf(1)
 	for k, u := range w.frontier {
 		if cost := w.cost(u); cost < least {
 			place, least = k, cost
@@ -244,5 +265,5 @@ func costSchedule(trials []trial, heaviest float64) (s schedule, penalised bool)
 	if small == 0 {
 		return s, false
 	}
-	return schedule{hot: 0.4 * costs[small*3/4], cold: 0.15 * costs[small/20]}, true
+	return schedule{hot: 0.4 * costs[small*3/4], cold: 0.08 * costs[small/20]}, true
 }
