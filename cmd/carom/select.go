@@ -19,6 +19,10 @@ func newSelectCommand() *command {
 		Long: `Pick the system with the largest mean. Whenever one leads the rest by --delta or more,
 it is chosen with probability at least 1 - alpha.
 
+By default the noise may be skewed, with large values as rare as one replication in 50,
+and every system gets some 260 replications before any is dropped. With --symmetric or
+--range there is no such wait, and the guarantee is a proof.
+
 Carom starts the --command once for each thread, and writes it a line "SYSTEM SEED" for
 each replication. The simulator seeds its generator with SEED, prints one number on a
 line, flushes its output, and reads the next line.
@@ -41,9 +45,11 @@ for each system.`,
 	flags.Float64Var(&t.Options.Alpha, "alpha", 0.05, "accepted probability of a wrong choice")
 	flags.BoolVar(&t.Problem.Minimize, "minimize", false, "the smallest mean wins")
 	flags.BoolVar(&t.Options.CommonSeeds, "common-seeds", false, "give all systems the same seeds (common random numbers)")
-	flags.Float64Var(&t.Problem.Sigma, "sigma", 0, "standard deviation of every system, if they are independent and it is known")
-	flags.StringVar(&t.Procedure, "procedure", "", "betting, kn, biz or ellipsoid (default: betting, or biz with --sigma)")
-	flags.IntVar(&t.Options.Batch, "batch", 1, "replications to average into one observation, for very skewed outputs")
+	flags.BoolVar(&t.Problem.Symmetric, "symmetric", false, "state that the noise is symmetric, as normal noise is")
+	flags.StringVar(&t.Range, "range", "", "state that every replication lies in `LOW:HIGH`")
+	flags.Float64Var(&t.Problem.Sigma, "sigma", 0, "state that the systems are independent and normal, with this standard deviation")
+	flags.StringVar(&t.Procedure, "procedure", "", "betting, or for normal noise kn, biz or ellipsoid (default: betting, or biz with --sigma)")
+	flags.IntVar(&t.Options.Batch, "batch", 1, "replications to average into one observation")
 	flags.DurationVar(&t.Pool.Timeout, "timeout", 10*time.Minute, "longest wait for one replication")
 	c.addSeed()
 	c.addOutput("write all replications to this .csv file; without --command, add empty rows for those to run next")

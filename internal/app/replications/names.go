@@ -22,7 +22,7 @@ const longestName = 1000
 // each line, and may have empty lines and remarks that start with #.
 func ReadNames(path string) ([]string, error) {
 	read := namesOfLines
-	if extension := input.Extension(path); extension == ".csv" || extension == ".tsv" {
+	if table.HasExtension(path) {
 		read = namesOfTable
 	}
 	return input.Read(path, func(r io.Reader) ([]string, error) {
@@ -43,7 +43,7 @@ func namesOfLines(r io.Reader) (names []string, err error) {
 		return nil, err
 	}
 	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+	for line := range strings.Lines(unixLines.Replace(string(text))) {
 		number++
 		name := strings.TrimSpace(line)
 		if name == "" || name[0] == '#' {
@@ -60,21 +60,21 @@ func namesOfLines(r io.Reader) (names []string, err error) {
 }
 
 func namesOfTable(r io.Reader) (names []string, err error) {
-	t, err := table.Read(r)
+	t, err := table.ReadList(r, systemHeadings...)
 	if err != nil {
 		return nil, err
 	}
-	top, column := 1, t.Column(systemHeadings...)
-	if column < 0 {
-		if top, column = belowHeading(t), 0; t.Width() > 1 {
+	top, j := 1, column(t, systemHeadings)
+	if j < 0 {
+		if top, j = belowHeading(t), 0; t.Width() > 1 {
 			return nil, errors.New(`head the column of names "system"`)
 		}
 	}
 	for i := top; i < len(t.Rows); i++ {
-		if err := checkName(t.Cell(i, column)); err != nil {
-			return nil, t.Errorf(i, column, "%w", err)
+		if err := checkName(t.Cell(i, j)); err != nil {
+			return nil, t.Errorf(i, j, "%w", err)
 		}
-		names = append(names, t.Cell(i, column))
+		names = append(names, t.Cell(i, j))
 	}
 	return names, nil
 }

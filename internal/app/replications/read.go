@@ -1,7 +1,6 @@
 package replications
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -24,7 +23,7 @@ var (
 	numberHeadings = []string{"replication", "replicate", "rep", "run"}
 )
 
-// largeFile is the size from which a file of Carom's own is read as a stream,
+// largeFile is the size from which a file of Carom's own is read row by row,
 // free of the limits of a spreadsheet's table.
 const largeFile = 4 << 20
 
@@ -36,14 +35,17 @@ func ReadFile(path string, names []string) (*Log, error) {
 
 // Read is [ReadFile] for a stream.
 func Read(r io.Reader, names []string) (*Log, error) {
-	b, buffered, read := newBuilder(names), bufio.NewReaderSize(r, largeFile), (*builder).readTable
-	start, err := buffered.Peek(largeFile)
-	if err == nil && bytes.HasPrefix(start, []byte(header)) {
-		read = (*builder).readOwn
-	} else if err != nil && !errors.Is(err, io.EOF) {
+	content, err := io.ReadAll(r)
+	if err != nil {
 		return nil, err
 	}
-	if err := read(b, buffered); err != nil {
+	b := newBuilder(names)
+	if len(content) >= largeFile && isOwn(content) {
+		err = b.readOwn(content)
+	} else {
+		err = b.readTable(content, input.Part(r))
+	}
+	if err != nil {
 		return nil, err
 	}
 	return b.finish()
@@ -52,18 +54,33 @@ func Read(r io.Reader, names []string) (*Log, error) {
 // layout holds the place of each column, or -1.
 type layout struct {
 	system, number, seed, runSeed int
-	values                        []int
+	// own lists the columns that mean nothing here, and are only kept.
+	values, own []int
 }
 
-func (b *builder) readTable(r io.Reader) error {
-	t, err := table.Read(r)
+func (b *builder) readTable(content []byte, part string) error {
+	t, err := table.Read(input.WithPart(bytes.NewReader(content), part))
 	if err != nil {
 		return err
+	}
+	// A workbook is no text, and has no lines to tear.
+	if text, err := io.ReadAll(input.Text(bytes.NewReader(content))); err == nil {
+		var header string
+		header, b.remarks = aroundRows(text, t.Rows[0].Line)
+		if err := checkWhole(text, header); err != nil {
+			return err
+		}
 	}
 	l, err := findLayout(t)
 	if err != nil {
 		return err
 	}
+	for j := range t.Width() {
+		if !slices.Contains([]int{l.system, l.number, l.seed, l.runSeed}, j) && !slices.Contains(l.values, j) {
+			l.own = append(l.own, j)
+		}
+	}
+	b.Notes, b.ownHeadings = t.Notes(), ownCells(t, l, 0)
 	for i := 1; i < len(t.Rows); i++ {
 		// Files that were joined end to end repeat their header.
 		if slices.Equal(t.Rows[i].Cells, t.Rows[0].Cells) && t.IsText(0, l.values[0]) {
@@ -90,10 +107,33 @@ func (b *builder) checkLastRow(t *table.Table, l layout) error {
 	return nil
 }
 
+// ownCells returns the user's own cells of a row, as they are to be written.
+func ownCells(t *table.Table, l layout, i int) (cells []string) {
+	for _, j := range l.own {
+		cell := t.Cell(i, j)
+		if t.IsText(i, j) {
+			cell = spreadsheet.Guard(spreadsheet.Restore(cell))
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+// column finds the first of the headings that a table has, so that a column "system"
+// goes before one called "name".
+func column(t *table.Table, headings []string) int {
+	for _, heading := range headings {
+		if j := t.Column(heading); j >= 0 {
+			return j
+		}
+	}
+	return -1
+}
+
 func findLayout(t *table.Table) (layout, error) {
-	l := layout{system: t.Column(systemHeadings...), seed: t.Column("seed"), runSeed: t.Column("run_seed")}
+	l := layout{system: column(t, systemHeadings), seed: t.Column("seed"), runSeed: t.Column("run_seed")}
 	// A column without a heading is a data frame's index, and yields to a named one.
-	if l.number = t.Column(numberHeadings...); l.number < 0 && l.system < 0 {
+	if l.number = column(t, numberHeadings); l.number < 0 && l.system < 0 {
 		l.number = t.Column("")
 	}
 	for j := range t.Width() {
@@ -107,7 +147,7 @@ func findLayout(t *table.Table) (layout, error) {
 	if l.system < 0 {
 		return l, checkWide(t, l.values)
 	}
-	if named := t.Column(valueHeadings...); named >= 0 {
+	if named := column(t, valueHeadings); named >= 0 {
 		l.values = []int{named}
 	}
 	if len(l.values) != 1 {
@@ -200,7 +240,7 @@ func (b *builder) addRow(t *table.Table, l layout, i int) error {
 		if r.Value, err = value(t, i, j); err != nil {
 			return err
 		}
-		b.Rows = append(b.Rows, r)
+		b.add(r, ownCells(t, l, i))
 	}
 	return nil
 }

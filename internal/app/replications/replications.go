@@ -2,7 +2,7 @@
 //
 // A long table has a row for each replication, with the columns system and value,
 // and optionally replication and seed. A wide table has a column for each system,
-// headed by its name. [Writer] writes the long form.
+// headed by its name. [Log.Copy] writes the long form.
 package replications
 
 import (
@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/internal/suggest"
@@ -29,7 +30,7 @@ type Log struct {
 	// Names lists the systems: whole numbers in rising order, other names as they
 	// first appear.
 	Names []string
-	// Rows holds the replications that have a value.
+	// Rows holds the replications that have a value, or a cell of the user's own.
 	Rows []selection.Replication
 	// Values holds the same as [selection.Problem.Recorded] takes them.
 	Values [][]float64
@@ -37,12 +38,31 @@ type Log struct {
 	CommonSeeds bool
 	// RunSeed is the seed of the run that wrote the file, or [NoSeed].
 	RunSeed uint64
+	// Notes names the rows that are commented out.
+	Notes []string
+
+	// remarks are the file's titles and comments.
+	remarks []string
+	// own holds, by row, the cells of the user's own columns. It is nil if there are none.
+	own         [][]string
+	ownHeadings []string
+}
+
+// Made counts the replications that have a value.
+func (l *Log) Made() (count int) {
+	for _, r := range l.Rows {
+		if !math.IsNaN(r.Value) {
+			count++
+		}
+	}
+	return count
 }
 
 // builder collects rows. Until they are numbered, Number holds the file's own
 // replication number, or -1.
 type builder struct {
 	Log
+	// index finds a system by its name, and failing that by the name's spelling.
 	index map[string]int
 	fixed bool // whether the names were given beforehand
 }
@@ -52,10 +72,37 @@ func newBuilder(names []string) *builder {
 	for i, name := range names {
 		b.index[table.Spelling(name)] = i
 	}
+	for i, name := range names {
+		b.index[name] = i
+	}
 	return b
 }
 
+func (b *builder) add(r selection.Replication, own []string) {
+	if b.Rows = append(b.Rows, r); len(own) > 0 {
+		b.own = append(b.own, slices.Clone(own))
+	}
+}
+
+// dropBlanks leaves out the rows that only ask for a replication.
+func (b *builder) dropBlanks() {
+	kept := 0
+	for i, r := range b.Rows {
+		if math.IsNaN(r.Value) && (b.own == nil || strings.Join(b.own[i], "") == "") {
+			continue
+		}
+		if b.Rows[kept] = r; b.own != nil {
+			b.own[kept] = b.own[i]
+		}
+		kept++
+	}
+	b.Rows = b.Rows[:kept]
+}
+
 func (b *builder) system(name string) (int, error) {
+	if i, known := b.index[name]; known {
+		return i, nil
+	}
 	if i, known := b.index[table.Spelling(name)]; known {
 		return i, nil
 	}
@@ -86,7 +133,7 @@ func (b *builder) finish() (*Log, error) {
 		}
 	}
 	b.CommonSeeds = sharesSeeds(b.Rows)
-	b.Rows = slices.DeleteFunc(b.Rows, func(r selection.Replication) bool { return math.IsNaN(r.Value) })
+	b.dropBlanks()
 	return &b.Log, b.tabulate()
 }
 
@@ -161,6 +208,9 @@ func (l *Log) tabulate() error {
 	l.Values = make([][]float64, len(l.Names))
 	room := len(l.Rows) + maxGaps
 	for _, r := range l.Rows {
+		if math.IsNaN(r.Value) {
+			continue
+		}
 		values := l.Values[r.System]
 		if room -= max(0, r.Number+1-len(values)); room < 0 {
 			return fmt.Errorf("replication %d of system %.60q leaves more than %d missing before it", r.Number+1, l.Names[r.System], maxGaps)

@@ -24,6 +24,7 @@ func TestForms(t *testing.T) {
 		"joined":          {"system,value\na,1.5\nb,2\nsystem,value\na,3\nb,4\n", plain},
 		"shuffled":        {"system,rep,value\na,20,3\nb,10,2\nb,20,4\na,10,1.5\n", plain},
 		"runs numbered":   {"system,run,value\na,1,1.5\na,2,3\nb,3,2\nb,4,4\n", plain},
+		"no last break":   {"system,value\na,1.5\nb,2\na,3\nb,4", plain},
 		"wide":            {"a,b\n1.5,2\n3,4\n", plain},
 		"wide, indexed":   {",a,b\n0,1.5,2\n1,3,4\n", plain},
 		"wide with gap":   {"1,2\n,2.5\n3.5,4\n", "[1 2] [[NaN 3.5] [2.5 4]] false"},
@@ -74,7 +75,7 @@ func TestRoundTrip(t *testing.T) {
 			rows[i] = selection.Replication{System: i % 3, Number: i / 3, Seed: uint64(i) * 7919, Value: 1e3 * math.Sin(float64(i))}
 		}
 		var file bytes.Buffer
-		if err := replications.NewWriter(&file, names, 42).Write(rows); err != nil {
+		if _, err := (&replications.Log{Names: names, Rows: rows}).Copy(&file, 42); err != nil {
 			t.Fatal(err)
 		}
 		if bytes.Contains(file.Bytes(), []byte("\n=")) {
@@ -94,6 +95,8 @@ func TestNames(t *testing.T) {
 	for _, c := range [][3]string{
 		{"plain.txt", "\ufeff# plans\r\ns=1,S=2\r\n\r\n big one \r\n", `["s=1,S=2" "big one"]`},
 		{"sheet.csv", "Cost;Name\n1;a\n2;b\n", `["a" "b"]`},
+		{"settings.csv", "system\nplain\ns=5;S=30\n", `["plain" "s=5;S=30"]`},
+		{"both.csv", "name,system\nx,a\nx,b\n", `["a" "b"]`},
 		{"bare.csv", "a\nb\n", `["a" "b"]`},
 		{"titled.csv", "Plans for May\n\nSystem\na\nb\n", `["a" "b"]`},
 		{"pasted.txt", "```\na\nb\n```\n", "line 1: this line is a Markdown fence"},
@@ -110,4 +113,83 @@ func TestNames(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c[0], got, c[2])
 		}
 	}
+}
+
+func copied(t *testing.T, text string) string {
+	t.Helper()
+	log, err := replications.Read(strings.NewReader(text), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file strings.Builder
+	if _, err := log.Copy(&file, 9); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestTheUsersOwnTextIsKept(t *testing.T) {
+	const mine = "Runs of May\n\nwho;system;value;hours\nAnn, Bo;a;1,5;2,25\n# Bo;b;9;1\n=Cy;b;2;-3\nto do;a;;\n;b;;\n"
+	const want = `# Runs of May
+# Bo;b;9;1
+system,replication,seed,value,run_seed,who,hours
+a,1,,1.5,9,"Ann, Bo","2,25"
+b,1,,2,,'=Cy,-3
+a,2,,,,to do,
+`
+	if got := copied(t, mine); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if got := copied(t, want); got != want {
+		t.Errorf("a second copy is\n%s", got)
+	}
+	var large strings.Builder
+	for n := range 200_000 {
+		fmt.Fprintf(&large, "b,%d,,0.125,,night shift,\n", n+2)
+	}
+	if text := want + large.String(); copied(t, text) != text {
+		t.Error("a large file came back changed")
+	}
+}
+
+// Wherever a file is cut, it is refused or every value that is read is whole.
+func TestATornValueIsNeverData(t *testing.T) {
+	const text = "system,replication,seed,value,run_seed\na,1,5,1.25,9\n\"b,c\",1,6,1.25,\na,2,7,1.25,\n\"b,c\",2,8,1.25,\n"
+	read := 0
+	for end := range len(text) + 1 {
+		log, err := replications.Read(strings.NewReader(text[:end]), nil)
+		if err != nil {
+			continue
+		}
+		if read++; len(log.Names) != 2 || slices.ContainsFunc(log.Rows, func(r selection.Replication) bool { return r.Value != 1.25 }) {
+			t.Errorf("%q gives %q, %v", text[:end], log.Names, log.Values)
+		}
+	}
+	if read != 6 {
+		t.Errorf("%d cuts were read, but 3 lines can each end with or without a break", read)
+	}
+}
+
+func TestGivenNamesMatchExactlyFirst(t *testing.T) {
+	log, err := replications.Read(strings.NewReader("system,value\na b,1\na\u00a0b,2\n"), []string{"a b", "a\u00a0b"})
+	if err != nil || fmt.Sprint(log.Values) != "[[1] [2]]" {
+		t.Errorf("got %v, %v", log, err)
+	}
+}
+
+// Whatever is read is written so that it reads the same.
+func FuzzRead(f *testing.F) {
+	f.Add("system,value,note\na,1.5,x\nb,2,\n")
+	f.Add("Title\n\na;b\n1,5;2\n;4\n")
+	f.Add("system,replication,seed,value,run_seed\na,1,5,1,9\nb,3,6,2,\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		log, err := replications.Read(strings.NewReader(text), nil)
+		if err != nil || log.Made() == 0 {
+			return
+		}
+		again, err := replications.Read(strings.NewReader(copied(t, text)), log.Names)
+		if err != nil || fmt.Sprint(again.Values) != fmt.Sprint(log.Values) {
+			t.Errorf("%v came back as %v, %v", log.Values, again, err)
+		}
+	})
 }

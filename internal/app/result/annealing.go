@@ -61,9 +61,9 @@ func NewAnnealing(kind coo.Kind, g *graph.Graph, found anneal.Result, converged 
 func (r *Annealing) WriteText(w io.Writer) {
 	const maxShown = 24
 	if r.Cut != nil {
-		fmt.Fprintf(w, "%d vertices, %d edges.\nLargest cut found: %.12g\n", r.graph.Vertices, len(r.graph.Edges), *r.Cut)
+		fmt.Fprintf(w, "%d vertices, %d edges.\nLargest cut found: %.15g\n", r.graph.Vertices, len(r.graph.Edges), *r.Cut)
 	} else {
-		fmt.Fprintf(w, "%d variables, %d terms (%s).\nLeast energy found: %.12g\n", r.graph.Vertices, len(r.graph.Edges), r.Problem, *r.Energy)
+		fmt.Fprintf(w, "%d variables, %d terms (%s).\nLeast energy found: %.15g\n", r.graph.Vertices, len(r.graph.Edges), r.Problem, *r.Energy)
 	}
 	fmt.Fprintf(w, "%d of %d independent runs reached it. Seed %d.\n", r.Hits, r.Runs, r.Seed)
 	switch {

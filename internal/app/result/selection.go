@@ -29,19 +29,22 @@ type Selection struct {
 	Procedure    selection.Procedure `json:"procedure"`
 	Guarantee    selection.Guarantee `json:"guarantee"`
 	Assumes      string              `json:"assumes"`
-	Delta        float64             `json:"delta"`
-	Alpha        float64             `json:"alpha"`
-	Minimize     bool                `json:"minimize"`
-	CommonSeeds  bool                `json:"common_seeds"`
-	Seed         uint64              `json:"seed"`
-	Rounds       int                 `json:"rounds"`
-	Systems      int                 `json:"systems"`
-	Survivors    []SystemName        `json:"survivors"`
+	// Contradiction says how the replications belie what is assumed, if they do.
+	Contradiction string       `json:"contradiction,omitempty"`
+	Delta         float64      `json:"delta"`
+	Alpha         float64      `json:"alpha"`
+	Minimize      bool         `json:"minimize"`
+	CommonSeeds   bool         `json:"common_seeds"`
+	Seed          uint64       `json:"seed"`
+	Rounds        int          `json:"rounds"`
+	Systems       int          `json:"systems"`
+	Survivors     []SystemName `json:"survivors"`
 	// Standings lists the survivors, and then the others from the last one out.
 	Standings        []Standing      `json:"standings"`
 	SurvivorsByRound []SurvivorCount `json:"survivors_by_round"`
 	Next             []NextRun       `json:"next,omitempty"`
 	File             string          `json:"file,omitempty"`
+	Notes            []string        `json:"notes,omitempty"`
 }
 
 // SystemName shows in JSON as a number if it is a whole one.
@@ -90,7 +93,7 @@ type NextRun struct {
 func NewSelection(problem selection.Problem, options selection.Options, found selection.Result) *Selection {
 	r := &Selection{
 		Replications: found.Replications, Converged: found.Best >= 0, Rounds: found.Rounds,
-		Procedure: found.Procedure, Guarantee: found.Guarantee, Assumes: found.Assumes,
+		Procedure: found.Procedure, Guarantee: found.Guarantee, Assumes: found.Assumes, Contradiction: found.Contradiction,
 		Delta: problem.Delta, Alpha: found.Alpha, Minimize: problem.Minimize,
 		CommonSeeds: options.CommonSeeds, Seed: options.Seed, Systems: len(found.Systems),
 	}
@@ -143,17 +146,31 @@ func survivorCurve(sorted []Standing, rounds int) []SurvivorCount {
 func (r *Selection) WriteText(w io.Writer) {
 	if r.Converged {
 		fmt.Fprintf(w, "The best of %d systems is %s, after %d replications.\n", r.Systems, Printable(string(*r.Best)), r.Replications)
-		fmt.Fprintf(w, "If one system leads the rest by %v or more, it is chosen with probability at least %.6g.\n", r.Delta, 1-r.Alpha)
 	} else {
 		fmt.Fprintf(w, "No choice yet: %d of %d systems are still in the running, after %d replications.\n", len(r.Survivors), r.Systems, r.Replications)
 	}
-	fmt.Fprintf(w, "Procedure: %s. Its guarantee is %s for %s.\n\n", r.Procedure, r.Guarantee, r.Assumes)
+	r.writeGuarantee(w)
 	r.writeStandings(w)
 	r.writeNext(w)
 	if r.File != "" {
 		fmt.Fprintf(w, "\nReplications: %s", Printable(r.File))
 	}
 	fmt.Fprintf(w, "\nSeed: %d\n", r.Seed)
+}
+
+func (r *Selection) writeGuarantee(w io.Writer) {
+	if r.Guarantee == selection.Void {
+		fmt.Fprintf(w, "There is no guarantee: %s assumes %s, but %s.\n", r.Procedure, r.Assumes, Printable(r.Contradiction))
+	} else {
+		if r.Converged {
+			fmt.Fprintf(w, "If one system leads the rest by %v or more, it is chosen with probability at least %.6g.\n", r.Delta, 1-r.Alpha)
+		}
+		fmt.Fprintf(w, "Procedure: %s. Its guarantee is %s for %s.\n", r.Procedure, r.Guarantee, r.Assumes)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(w, "Note: %s.\n", Printable(note))
+	}
+	fmt.Fprintln(w)
 }
 
 func (r *Selection) writeStandings(w io.Writer) {

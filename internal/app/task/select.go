@@ -27,6 +27,8 @@ type Select struct {
 	// Systems is their number, or a file of their names.
 	Systems   string
 	Procedure string
+	// Range is empty, or the bounds of every replication as LOW:HIGH.
+	Range string
 }
 
 // Run selects, going on from the replications that inputs names, if any.
@@ -34,16 +36,19 @@ func (t *Select) Run(ctx context.Context, inputs []string) (result.Result, error
 	if err := t.checkFlags(inputs); err != nil {
 		return nil, err
 	}
-	earlier, err := t.readInputs(inputs)
+	if err := t.readRange(); err != nil {
+		return nil, err
+	}
+	log, err := t.readInputs(inputs)
 	if err != nil {
 		return nil, err
 	}
 	t.Options.Procedure = selection.Procedure(strings.ToLower(t.Procedure))
 	t.Options.Seed, t.Options.Threads, t.Options.Progress = t.Seed, t.Threads, t.Progress
 	if t.Pool.Command == "" {
-		return t.advise(ctx, earlier)
+		return t.advise(ctx, log)
 	}
-	return t.simulate(ctx, &journal{target: t.Output, source: inputs, earlier: earlier, names: t.Problem.Names, seed: t.Seed})
+	return t.simulate(ctx, log, inputs)
 }
 
 func (t *Select) checkFlags(inputs []string) error {
@@ -64,8 +69,22 @@ func (t *Select) checkFlags(inputs []string) error {
 	return nil
 }
 
+func (t *Select) readRange() error {
+	if t.Range == "" {
+		return nil
+	}
+	first, second, _ := strings.Cut(t.Range, ":")
+	low, lowErr := strconv.ParseFloat(strings.TrimSpace(first), 64)
+	high, highErr := strconv.ParseFloat(strings.TrimSpace(second), 64)
+	if lowErr != nil || highErr != nil {
+		return fault.Invalid("--range %s: give the least and the greatest value that a replication can have, as in 0:100", t.Range)
+	}
+	t.Problem.Range = &selection.Range{Low: low, High: high}
+	return nil
+}
+
 // readInputs completes the problem, and returns the replications made earlier.
-func (t *Select) readInputs(inputs []string) ([]selection.Replication, error) {
+func (t *Select) readInputs(inputs []string) (*replications.Log, error) {
 	names, err := systemNames(t.Systems)
 	if err != nil {
 		return nil, err
@@ -81,7 +100,7 @@ func (t *Select) readInputs(inputs []string) ([]selection.Replication, error) {
 	if !t.SeedGiven && t.continues(log) {
 		t.Seed = log.RunSeed
 	}
-	return log.Rows, nil
+	return log, nil
 }
 
 // continues reports whether this run can go on with the seeds of the run that
@@ -115,15 +134,15 @@ func systemNames(flag string) ([]string, error) {
 }
 
 // advise goes as far as the recorded replications allow.
-func (t *Select) advise(ctx context.Context, earlier []selection.Replication) (result.Result, error) {
+func (t *Select) advise(ctx context.Context, log *replications.Log) (result.Result, error) {
 	found, err := selection.Select(ctx, t.Problem, t.Options)
 	if err != nil && (!errors.Is(err, carom.ErrNotConverged) || found.Systems == nil) {
 		return nil, err
 	}
 	report := result.NewSelection(t.Problem, t.Options, found)
-	report.Next = t.nextRuns(found)
+	report.Next, report.Notes = t.nextRuns(found), log.Notes
 	if t.Output != "" {
-		if err := t.writeWorksheet(earlier, found); err != nil {
+		if err := t.writeWorksheet(log, found); err != nil {
 			return nil, err
 		}
 		report.File = t.Output
@@ -131,24 +150,28 @@ func (t *Select) advise(ctx context.Context, earlier []selection.Replication) (r
 	return report, err
 }
 
-func (t *Select) simulate(ctx context.Context, log *journal) (result.Result, error) {
+func (t *Select) simulate(ctx context.Context, log *replications.Log, inputs []string) (result.Result, error) {
+	journal, err := t.openJournal(log)
+	if err != nil {
+		return nil, err
+	}
 	t.Pool.Names = t.Problem.Names
-	t.Problem.Simulate, t.Options.Keep = t.Pool.Simulate, log.append
+	t.Problem.Simulate, t.Options.Keep = t.Pool.Simulate, journal.Append
 	found, err := selection.Select(ctx, t.Problem, t.Options)
 	err = cmp.Or(t.Pool.Close(), err)
-	if failure, ok := errors.AsType[*simulator.Failure](err); ok && failure.Tainted {
-		return nil, errors.Join(fault.Invalid("%w", err), log.setAside())
+	if failure, ok := errors.AsType[*simulator.Failure](err); ok && failure.Tainted && journal.Grown() {
+		return nil, errors.Join(fault.Invalid("%w\nDo not resume from %s: its values may stand beside the wrong systems", err, journal.Name()), journal.Close())
 	}
-	kept, trouble := log.close(err == nil)
+	kept, trouble := t.closeJournal(journal, inputs, err == nil)
 	if err != nil && kept == "" && found.Replications == 0 {
 		return nil, errors.Join(blameSimulator(err, fault.Invalid), trouble)
 	}
 	report := result.NewSelection(t.Problem, t.Options, found)
-	report.File = kept
-	if err != nil && kept != "" {
+	report.File, report.Notes = kept, log.Notes
+	if err = errors.Join(blameSimulator(err, fault.NotConverged), trouble); err != nil && kept != "" {
 		err = fmt.Errorf("%w\nThe replications so far are in %s. To go on, run the same command with that file as its argument", err, kept)
 	}
-	return report, errors.Join(blameSimulator(err, fault.NotConverged), trouble)
+	return report, err
 }
 
 // blameSimulator gives a fault of the simulator's its kind of error.
