@@ -55,6 +55,9 @@ func (c *contest) result() Result {
 		r.Best = f.alive[0]
 		return r
 	}
+	if r.Guarantee == Void && r.Procedure == Betting {
+		return r // more replications would not help
+	}
 	for _, i := range f.alive {
 		r.Systems[i].Wanted = c.wanted(i) * c.options.Batch
 	}

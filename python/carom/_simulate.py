@@ -5,7 +5,10 @@ Those are filled in here, and the sheet goes back until one system is left.
 """
 
 import csv
+import itertools
 import math
+import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -40,19 +43,30 @@ def select_by_function(
 
 def _fill(sheet: Path, simulate: Simulator, by_name: dict[str, Any]) -> None:
     with sheet.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
+        lines = list(file)
+    remarks = list(itertools.takewhile(lambda line: line.startswith("# "), lines))
+    rows = list(csv.reader(lines[len(remarks) :]))
+    system, seed, value = (rows[0].index(heading) for heading in ("system", "seed", "value"))
     try:
         for row in rows:
-            if row["value"]:
+            if row[value]:
                 continue
             # A name that a spreadsheet would take for a formula has an apostrophe in front.
-            name = row["system"] if row["system"] in by_name else row["system"].removeprefix("'")
-            value = float(simulate(by_name[name], int(row["seed"])))
-            if not math.isfinite(value):
-                raise InvalidInputError(f"simulate gave {value} for {name} with seed {row['seed']}")
-            row["value"] = repr(value)
+            name = row[system] if row[system] in by_name else row[system].removeprefix("'")
+            outcome = float(simulate(by_name[name], int(row[seed])))
+            if not math.isfinite(outcome):
+                raise InvalidInputError(f"simulate gave {outcome} for {name} with seed {row[seed]}")
+            row[value] = repr(outcome)
     finally:
-        with sheet.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
+        _replace(sheet.resolve(), remarks, rows)
+
+
+def _replace(sheet: Path, remarks: list[str], rows: list[list[str]]) -> None:
+    """Write the sheet whole or not at all, since it holds every replication so far."""
+    with tempfile.TemporaryDirectory(prefix=".carom-", dir=sheet.parent) as folder:
+        fresh = Path(folder, sheet.name)
+        with fresh.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(remarks)
+            csv.writer(file, lineterminator="\n").writerows(rows)
+        shutil.copymode(sheet, fresh)
+        fresh.replace(sheet)

@@ -77,7 +77,7 @@ def test_mixing_takes_a_starting_law_whole() -> None:
 
 @pytest.mark.parametrize("labels", [["a", "b", "c"], [10, 30, 20]])
 def test_select(labels: list[Any]) -> None:
-    outputs = np.random.default_rng(1).normal([0, 0, 5], size=(200, 3))
+    outputs = np.random.default_rng(1).normal([0, 0, 5], size=(300, 3))
     assert str(carom.select(pd.DataFrame(outputs, columns=labels), delta=1).best) == str(labels[2])
 
 

@@ -17,7 +17,7 @@ func (a savedAnnealing) describe(p *Page) {
 		quantity, found, best = "cut", "Largest cut found", *a.Cut
 	}
 	p.Kind = "Annealing"
-	p.Verdict = Verdict{good, fmt.Sprintf("%s: %.12g", found, best),
+	p.Verdict = Verdict{good, fmt.Sprintf("%s: %.15g", found, best),
 		fmt.Sprintf("%s of %s reached it. Annealing cannot prove that nothing better exists.", count(a.Hits), plural(a.Runs, "independent run"))}
 	if !a.Converged {
 		p.Verdict.Tone = caution

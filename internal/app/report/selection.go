@@ -16,6 +16,9 @@ func (s savedSelection) describe(p *Page) {
 		p.Verdict = Verdict{good, fmt.Sprintf("The best system is %s", *s.Best),
 			fmt.Sprintf("If one system leads the rest by %v or more, it is chosen with probability at least %.6g.", s.Delta, 1-s.Alpha)}
 	}
+	if s.Best != nil && s.Contradiction != "" {
+		p.Verdict = Verdict{bad, fmt.Sprintf("The chosen system is %s", *s.Best), "There is no guarantee: " + s.Contradiction + "."}
+	}
 	goal := "the highest mean wins"
 	if s.Minimize {
 		goal = "the lowest mean wins"
@@ -27,6 +30,9 @@ func (s savedSelection) describe(p *Page) {
 		{"Confidence", fmt.Sprintf("%.6g%%", 100*(1-s.Alpha)), string(s.Guarantee)},
 	}
 	p.notes = []string{fmt.Sprintf("Procedure: %s. Its guarantee is %s for %s. Seed %d.", s.Procedure, s.Guarantee, s.Assumes, s.Seed)}
+	if s.Contradiction != "" {
+		p.notes = append(p.notes, "The replications contradict that assumption: "+s.Contradiction+".")
+	}
 	p.addCharts("The leaders", "Means with two standard errors. The bars describe each system alone; the guarantee comes from the procedure, and holds even where they overlap.", s.leaders())
 	p.addCharts("Where the effort went", "Poor systems go out early, and most replications are spent on the close rivals.", s.survivors(), s.effort())
 	p.addTable("Standings", "The survivors, and then the others from the last one out.", s.standings())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/carom-mc/carom/internal/app/replications"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/selection"
 )
@@ -51,17 +52,19 @@ func (t *Select) outputIsAnothersFile(inputs []string) bool {
 // writeWorksheet writes the replications so far, and a row with a seed and no value
 // for each one to run next.
 func (t *Select) writeWorksheet(log *replications.Log, found selection.Result) error {
-	if there, err := replications.ReadFile(t.Output, nil); err == nil && there.Made() > log.Made() {
+	if there := madeIn(t.Output); there > log.Made() {
 		return fault.Invalid("-o %s: that file holds %d replications, and would be left with %d; go on from it, or choose another name",
-			t.Output, there.Made(), log.Made())
-	}
-	asked := map[[2]int]bool{} // by the rows that were kept for the user's own cells
-	for _, r := range log.Rows {
-		if math.IsNaN(r.Value) {
-			asked[[2]int{r.System, r.Number}] = true
-		}
+			t.Output, there, log.Made())
 	}
 	seeds := selection.NewSeeds(t.Seed, t.Problem.Systems, t.Options.CommonSeeds)
+	asked := map[[2]int]bool{} // by the empty rows that were kept for the user's own cells
+	for i, r := range log.Rows {
+		if math.IsNaN(r.Value) {
+			if asked[[2]int{r.System, r.Number}] = true; r.Seed == replications.NoSeed {
+				log.Rows[i].Seed = seeds.Of(r.System, r.Number)
+			}
+		}
+	}
 	return output.Write(t.Output, func(w io.Writer) error {
 		rows, err := log.Copy(w, t.Seed)
 		for i := 0; i < len(found.Systems) && err == nil; i++ {
@@ -75,6 +78,20 @@ func (t *Select) writeWorksheet(log *replications.Log, found selection.Result) e
 		}
 		return err
 	})
+}
+
+// madeIn counts the replications in a file that may be of any kind, or absent.
+func madeIn(path string) int {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	log, err := replications.Read(input.Limit(file), nil)
+	if err != nil {
+		return 0
+	}
+	return log.Made()
 }
 
 // missing yields the numbers of the replications that a system should make next.

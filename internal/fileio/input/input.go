@@ -47,6 +47,9 @@ func Part(r io.Reader) string {
 	return named.part
 }
 
+// WithPart returns r as a reader for which [Part] gives part.
+func WithPart(r io.Reader, part string) io.Reader { return partReader{r, part} }
+
 type partReader struct {
 	io.Reader
 	part string
