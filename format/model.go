@@ -77,12 +77,6 @@ func ReadGenerators(path string) (*ine.Generators, error) {
 	return input.Read(path, ine.ReadGenerators)
 }
 
-// ReadBounds reads a sheet of bounds for system, such as a growth medium or
-// measured fluxes; see [sheet.ReadBounds].
-func ReadBounds(path string, system *polytope.System) ([]polytope.Bound, error) {
-	return input.Read(path, func(r io.Reader) ([]polytope.Bound, error) { return sheet.ReadBounds(r, system) })
-}
-
 var modelWriters = map[string]func(io.Writer, *polytope.System) error{
 	".lp":  lp.Write,
 	".ine": ine.Write,

@@ -1,11 +1,14 @@
 package format_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -55,6 +58,51 @@ func TestOneModelInSeveralFormats(t *testing.T) {
 					break
 				}
 			}
+		}
+	}
+}
+
+func TestYeastInYAMLAndMATLAB(t *testing.T) {
+	yaml, mat := read(t, testkit.RealFile(t, "hard/yeast-GEM.yml.gz")), read(t, testkit.RealFile(t, "models/yeast-GEM.mat"))
+	got, want := facts(yaml), facts(mat)
+	for fact := range got {
+		if !want[fact] {
+			t.Errorf("only the YAML has %s", fact)
+		}
+	}
+	if len(got) != len(want) || !slices.Equal(yaml.Genes, mat.Genes) {
+		t.Errorf("%d facts against %d, or the genes differ", len(got), len(want))
+	}
+}
+
+// TestSBMLSuite fixes the fluxes that each case reports, which must leave its optimum.
+func TestSBMLSuite(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testkit.RealFile(t, "sbml-test-suite"), "*", "*.xml"))
+	if len(paths) != 65 {
+		t.Fatalf("found %d files", len(paths))
+	}
+	for _, path := range paths {
+		results, err := os.ReadFile(path[:strings.LastIndex(path, "-sbml")] + "-results.csv")
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines, system := strings.Fields(string(results)), read(t, path)
+		names, values, want := strings.Split(lines[0], ","), strings.Split(lines[1], ","), 0.0
+		free, _, freeErr := system.Optimize(t.Context())
+		for k, name := range names {
+			x, _ := strconv.ParseFloat(values[k], 64)
+			if j := slices.IndexFunc(system.Variables, func(v polytope.Variable) bool { return v.Name == name }); j < 0 {
+				want = x
+			} else if !math.IsNaN(x) {
+				system.Rows = append(system.Rows, polytope.Row{Terms: []polytope.Term{{Variable: j, Coefficient: 1}}, Lower: x - 1e-6, Upper: x + 1e-6})
+			}
+		}
+		fixed, _, err := system.Optimize(t.Context())
+		if _, isEmpty := errors.AsType[*polytope.EmptyError](freeErr); isEmpty && math.IsNaN(want) {
+			continue
+		}
+		if err != nil || freeErr != nil || !(math.Abs(free-want) < 1e-6 && math.Abs(fixed-want) < 1e-5) {
+			t.Errorf("%s: got %v (%v), and %v (%v) with its fluxes; want %v", path, free, freeErr, fixed, err, want)
 		}
 	}
 }

@@ -13,6 +13,9 @@ type Annotation struct {
 	Equation string `json:"equation,omitempty"`
 	// Exchange marks a reaction that trades one metabolite with the medium.
 	Exchange bool `json:"exchange,omitempty"`
+	// Net marks a sum of other variables that [System.WithNetFluxes] added. It is
+	// no reaction, and the row that defines it is no balance.
+	Net bool `json:"net,omitempty"`
 }
 
 // Annotation returns what is known of variable j, which may be nothing.

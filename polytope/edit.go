@@ -84,6 +84,9 @@ func (s *System) WithClip(limit float64) (*System, error) {
 	}
 	edited, closed := s.editable(), 0
 	for j, was := range s.Variables {
+		if s.Annotation(j).Net {
+			continue // its parts limit it
+		}
 		v := &edited.Variables[j]
 		if math.IsInf(v.Lower, -1) {
 			v.Lower, closed = -limit, closed+1

@@ -13,7 +13,7 @@
 // Each text is UTF-8 and ends with a zero byte. Names may be empty.
 //
 // A metabolic model ends with a JSON object, whose lists describe its first
-// variables, its first rows and its genes:
+// variables, its first rows (null for one that is no balance) and its genes:
 //
 //	{"reactions": [{"long_name": "", "subsystems": [""]}], "sbo_terms": [""],
 //	 "metabolites": [{"name": "", "compartment": ""}], "genes": [{"id": "", "name": ""}]}
@@ -108,7 +108,7 @@ func (d reader) network() {
 	var network struct {
 		Reactions   []polytope.Annotation `json:"reactions"`
 		SBOTerms    []string              `json:"sbo_terms"`
-		Metabolites []model.Metabolite    `json:"metabolites"`
+		Metabolites []*model.Metabolite   `json:"metabolites"`
 		Genes       []polytope.Gene       `json:"genes"`
 	}
 	d.check(json.NewDecoder(io.LimitReader(d.source, maxNetwork)).Decode(&network))

@@ -84,12 +84,14 @@ func readFile(ctx context.Context, path string) (*Run, error) {
 		return readPlainTable(ctx, content, ',')
 	case ".tsv":
 		return readPlainTable(ctx, content, '\t')
+	case ".xlsx":
+		return nil, notPlain{errors.New("the workbook is larger than a table may be")}
 	case ".npz":
 		return readIndexed(ctx, content, readNPZ)
 	case ".parquet":
 		return readIndexed(ctx, content, readParquet)
 	}
-	return nil, errors.New("the extension names no format of draws; use .csv, .tsv, .npz or .parquet")
+	return nil, errors.New("the extension names no format of draws; use .csv, .tsv, .xlsx, .npz or .parquet")
 }
 
 // readIndexed serves the formats that are read from their end, for which a

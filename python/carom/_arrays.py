@@ -1,8 +1,10 @@
 """The binary form in which a model reaches the command; format/arrays describes it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +24,7 @@ class Arrays:
     upper: ArrayLike
     integer: ArrayLike = False
     gene_rules: Sequence[str] = ()
+    network: Mapping[str, Any] | None = None
     row_names: Sequence[str]
     row_lower: ArrayLike
     row_upper: ArrayLike
@@ -55,3 +58,5 @@ class Arrays:
                 file.write(np.broadcast_to(np.asarray(values, dtype), size).tobytes())
             file.write("\0".join([*texts, ""]).encode())
             file.write(terms.tobytes())
+            if self.network is not None:
+                file.write(json.dumps(self.network).encode())

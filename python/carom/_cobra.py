@@ -67,7 +67,7 @@ class _Columns:
         return terms, constant
 
 
-def from_cobra(model: Any, *, with_genes: bool) -> Arrays:
+def from_cobra(model: Any) -> Arrays:
     model.solver.update()
     columns = _Columns(model)
     constraints = list(model.solver.constraints)
@@ -88,7 +88,7 @@ def from_cobra(model: Any, *, with_genes: bool) -> Arrays:
     costs = np.zeros(len(columns.names))
     for j, cost in (columns.net(terms) or {}).items():
         costs[j] = cost
-    rules = [reaction.gene_reaction_rule if with_genes else "" for reaction in model.reactions]
+    rules = [reaction.gene_reaction_rule for reaction in model.reactions]
     return Arrays(
         name=model.id or "",
         names=columns.names,
@@ -96,6 +96,7 @@ def from_cobra(model: Any, *, with_genes: bool) -> Arrays:
         upper=columns.upper,
         integer=columns.integer,
         gene_rules=rules + [""] * (len(columns.names) - len(rules)),
+        network=_network(model, constraints),
         row_names=[constraint.name for constraint in constraints],
         row_lower=row_lower,
         row_upper=row_upper,
@@ -106,6 +107,36 @@ def from_cobra(model: Any, *, with_genes: bool) -> Arrays:
         constant=constant,
         maximize=model.solver.objective.direction == "max",
     )
+
+
+def _network(model: Any, constraints: list[Any]) -> dict[str, Any]:
+    """Describe the reactions, genes and metabolites; a row that balances none is None."""
+    known = {m.id: m for m in model.metabolites}
+    # COBRApy reads SBML's subsystems as groups.
+    grouped: dict[int, list[str]] = {}
+    for group in model.groups:
+        for member in group.members:
+            grouped.setdefault(id(member), []).append(_text(group.name) or group.id)
+    return {
+        "reactions": [
+            {"long_name": _text(r.name), "subsystems": grouped.get(id(r)) or _texts(r.subsystem)}
+            for r in model.reactions
+        ],
+        "sbo_terms": ["".join(_texts(r.annotation.get("sbo"))[:1]) for r in model.reactions],
+        "metabolites": [
+            None if m is None else {"name": _text(m.name), "compartment": _text(m.compartment)}
+            for m in (known.get(constraint.name) for constraint in constraints)
+        ],
+        "genes": [{"id": gene.id, "name": _text(gene.name)} for gene in model.genes],
+    }
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _texts(value: object) -> list[str]:
+    return [_text(item) for item in value] if isinstance(value, list | tuple) else [_text(value)]
 
 
 def _limits(items: list[Any]) -> tuple[Any, Any]:

@@ -38,8 +38,9 @@ def sample(
     were added to its solver if `extra_variables` is set.
 
     Common flags are `ess`, `fraction`, `knockout`, `bound={"ID": (lo, hi)}`, `where`,
-    `clip`, `checkpoint` and `time_limit`. `diagnostics`, `statistics` and `to_arviz` take
-    the result. A run that does not converge raises `NotConvergedError`.
+    `medium={"ID": uptake}`, `objective`, `clip`, `checkpoint` and `time_limit`.
+    `diagnostics`, `statistics` and `to_arviz` take the result.
+    A run that does not converge raises `NotConvergedError`.
     """
     for keyword in flags.keys() & _COBRAPY_KEYWORDS:
         raise InvalidInputError(f"Carom has no {keyword}=: {_COBRAPY_KEYWORDS[keyword]}")
@@ -51,9 +52,7 @@ def sample(
         columns = None if reactions is None or extra_variables else len(reactions)
         flags = files.edits({"draws": n, "seed": seed, **flags})
         try:
-            summary = run_for_text(
-                "sample", files.model(model, genes=_needs_genes(flags)), output=path, **flags
-            )
+            summary = run_for_text("sample", files.model(model), output=path, **flags)
         except NotConvergedError as error:
             if error.result is not None:
                 error.result = read_draws(
@@ -202,7 +201,7 @@ def report(subject: Draws | Result, output: FilePath = "report.html", **flags: A
     """
     with scratch() as files:
         if flags.get("model") is not None:
-            flags["model"] = files.model(flags["model"], genes=False)
+            flags["model"] = files.model(flags["model"])
         name = Path(output).stem
         path = (
             files.result(subject, name)
@@ -237,9 +236,4 @@ def _tabulated(comparison: Result) -> Result:
 
 def _on_model(command: str, model: Model, flags: dict[str, Any]) -> Result:
     with scratch() as files:
-        return run(command, files.model(model, genes=_needs_genes(flags)), **files.edits(flags))
-
-
-def _needs_genes(flags: dict[str, Any]) -> bool:
-    """Writing out COBRApy's gene rules takes longer than all the rest of a model."""
-    return flags.get("knockout") is not None
+        return run(command, files.model(model), **files.edits(flags))

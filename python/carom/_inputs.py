@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -33,6 +33,8 @@ Model: TypeAlias = FilePath | CobraModel | Polytope | tuple[Any, Any]
 
 Draws: TypeAlias = FilePath | pd.DataFrame
 
+_SHEETS = {"bounds", "medium"}
+
 
 class Files:
     """A folder of inputs. Each method passes a path through, and writes anything else."""
@@ -40,7 +42,7 @@ class Files:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def model(self, model: Model, *, name: str = "model", genes: bool = True) -> FilePath:
+    def model(self, model: Model, *, name: str = "model") -> FilePath:
         if isinstance(model, str | os.PathLike):
             return model
         if isinstance(model, tuple) and len(model) == 2:
@@ -48,7 +50,7 @@ class Files:
         if isinstance(model, Polytope):
             arrays = from_polytope(model)
         elif hasattr(model, "reactions"):
-            arrays = from_cobra(model, with_genes=genes)
+            arrays = from_cobra(model)
         else:
             raise TypeError(
                 f"a model is a path, a cobra.Model, a Polytope or (A, b), not {type(model).__name__}"
@@ -58,17 +60,29 @@ class Files:
         return path
 
     def edits(self, flags: dict[str, Any]) -> dict[str, Any]:
-        """Put a file in the place of a DataFrame of bounds."""
-        bounds = flags.get("bounds")
-        if not isinstance(bounds, pd.DataFrame):
-            return flags
-        has_ids = not pd.api.types.is_integer_dtype(bounds.index)
-        return flags | {"bounds": self.table(bounds, index=has_ids, name="bounds")}
+        """Put files in the place of bounds and media, and text in that of an objective."""
+        flags = flags | {key: self._sheet(flags[key], key) for key in flags.keys() & _SHEETS}
+        objective = flags.get("objective")
+        if isinstance(objective, Mapping):
+            terms = (f"{weight} * `{_id(key)}`" for key, weight in objective.items())
+            flags["objective"] = " + ".join(terms)
+        return flags
+
+    def _sheet(self, sheet: Any, name: str) -> Any:
+        if name.startswith("medium") and isinstance(sheet, Mapping | pd.Series):
+            uptakes = [(_id(key), uptake) for key, uptake in sheet.items()]
+            sheet = pd.DataFrame(uptakes, columns=["id", "uptake"])
+        if not isinstance(sheet, pd.DataFrame):
+            return sheet
+        return self.table(sheet, index=not pd.api.types.is_integer_dtype(sheet.index), name=name)
 
     def conditions(self, table: FilePath | pd.DataFrame | None) -> FilePath | None:
         """Write a batch's table, in which a cell may be a list."""
         if not isinstance(table, pd.DataFrame):
             return table
+        if "medium" in table:
+            media = [self._sheet(cell, f"medium{k}") for k, cell in enumerate(table["medium"])]
+            table = table.assign(medium=media)
         cells = table.astype(object).map(_listed, na_action="ignore")
         if not pd.api.types.is_integer_dtype(table.index):
             cells = cells.rename_axis("name").reset_index()
@@ -128,9 +142,13 @@ class Files:
         return self.folder / name
 
 
+def _id(item: object) -> str:
+    return str(getattr(item, "id", item))
+
+
 def _listed(cell: object) -> str:
     items = cell if isinstance(cell, list | tuple) else [cell]
-    return ";".join(str(getattr(item, "id", item)) for item in items)
+    return ";".join(_id(item) for item in items)
 
 
 def _absolute(paths: str) -> str:

@@ -137,6 +137,7 @@ def test_batch(cell: Any, examples: Path, tmp_path: Path, monkeypatch: pytest.Mo
         {
             "lean": {"medium": "medium.csv"},
             "double": {"knockout": [cell.genes.ferA, "ACK"]},
+            "airless": {"medium": {"EX_glc_e": 8, "EX_nh4_e": 5}},
             "dead": {"bound": "BIOMASS=999:"},
         },
         orient="index",
@@ -144,7 +145,8 @@ def test_batch(cell: Any, examples: Path, tmp_path: Path, monkeypatch: pytest.Mo
     with pytest.warns(UserWarning, match="no answer"):
         found = carom.batch(cell, tmp_path, table=table, draws=100, seed=1)
     conditions = pd.DataFrame(found.conditions).set_index("name")
-    assert list(conditions["status"]) == ["converged", "converged", "no answer"]
+    assert list(conditions["status"]) == ["converged"] * 3 + ["no answer"]
+    assert (carom.load(tmp_path / conditions["output"]["airless"])["EX_o2_e"] == 0).all()
     double = carom.load(tmp_path / conditions["output"]["double"])
     assert double.shape == (100, 22)
     assert (double[["LDH", "ACK"]] == 0).all(axis=None)

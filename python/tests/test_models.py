@@ -35,6 +35,22 @@ def test_knockouts_agree_with_cobrapy(cell: Any) -> None:
             np.testing.assert_allclose(draws["BIOMASS"], cell.slim_optimize(), atol=1e-9)
 
 
+def test_media_and_objectives_agree_with_cobrapy(cell: Any) -> None:
+    medium = {"EX_glc_e": 3.0, "EX_nh4_e": 1.5}
+    weights = {cell.reactions.LDH: -1.0, cell.reactions.BIOMASS: 2.5}
+    draws = carom.sample(cell, 10, seed=1, medium=medium, objective=weights, fraction=1)
+    cell.objective = weights
+    rich = cell.slim_optimize()
+    cell.medium = medium
+    assert cell.slim_optimize() < rich
+    np.testing.assert_allclose(2.5 * draws["BIOMASS"] - draws["LDH"], cell.slim_optimize())
+
+
+def test_a_live_model_knows_common_names(cell: Any) -> None:
+    cell.genes.ferA.name = "ldh"
+    assert (carom.sample(cell, 10, seed=1, knockout="ldh")["LDH"] == 0).all()
+
+
 def test_constraints_in_the_solver_count(branch: Any) -> None:
     gap = branch.reactions.o1.flux_expression - branch.reactions.o2.flux_expression
     branch.add_cons_vars(branch.problem.Constraint(gap, lb=2))

@@ -55,7 +55,7 @@ type network struct {
 	// the place of each in it.
 	listed      []int
 	placeOf     map[int]int
-	metabolites []model.Metabolite
+	metabolites []*model.Metabolite
 	sboTerms    []string
 	turnovers   []turnover
 	pool        *enzymePool
@@ -93,10 +93,10 @@ func (n *network) addMetabolite(m metabolite) error {
 	row, described := &n.Rows[i], model.Metabolite{Name: n.Keep(m.Name.String()), Compartment: n.Keep(m.Compartment.String())}
 	lower, upper := relation.Limits(float64(m.Bound))
 	if place, repeated := n.placeOf[i]; repeated {
-		return n.RepeatMetabolite(m.ID, n.metabolites[place] == described && row.Lower == lower && row.Upper == upper)
+		return n.RepeatMetabolite(m.ID, *n.metabolites[place] == described && row.Lower == lower && row.Upper == upper)
 	}
 	row.Lower, row.Upper, n.placeOf[i] = lower, upper, len(n.listed)
-	n.listed, n.metabolites = append(n.listed, i), append(n.metabolites, described)
+	n.listed, n.metabolites = append(n.listed, i), append(n.metabolites, &described)
 	return n.Err()
 }
 

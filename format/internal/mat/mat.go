@@ -177,12 +177,12 @@ func (t *translator) dropBoundary() {
 	isBoundary := t.vector("unconstrained", t.metabolites)
 	metabolites := t.describeMetabolites()
 	var kept []polytope.Row
-	var balanced []model.Metabolite
+	var balanced []*model.Metabolite
 	for i, row := range t.Rows {
 		if i >= len(isBoundary) || isBoundary[i] == 0 {
 			kept = append(kept, row)
 			if i < len(metabolites) {
-				balanced = append(balanced, metabolites[i])
+				balanced = append(balanced, &metabolites[i])
 			}
 		}
 	}

@@ -60,15 +60,18 @@ type participant struct {
 const maxEquations = 64 << 20
 
 // DescribeReactions writes the equations and marks the exchanges of a network
-// whose first rows balance the given metabolites. sboTerms holds, for as many
-// of the first variables as it likes, the term of the Systems Biology Ontology.
-func (b *Builder) DescribeReactions(metabolites []Metabolite, sboTerms []string) {
+// whose first rows balance the given metabolites, where they are not nil. sboTerms
+// holds the terms of the Systems Biology Ontology for the first variables.
+func (b *Builder) DescribeReactions(metabolites []*Metabolite, sboTerms []string) {
 	if b.err != nil {
 		return
 	}
 	b.padAnnotations()
 	reactions, labels := make([][]participant, len(b.Variables)), make([]string, len(metabolites))
 	for i, m := range metabolites {
+		if m == nil {
+			continue
+		}
 		labels[i] = m.label(b.Rows[i].Name)
 		for _, term := range b.Rows[i].Terms {
 			reactions[term.Variable] = append(reactions[term.Variable], participant{i, term.Coefficient})
@@ -126,6 +129,9 @@ func equation(v polytope.Variable, parts []participant, labels []string, room in
 // isExchange tells an exchange from the other reactions of one metabolite, as
 // COBRApy does: by its SBO term, or else by its place and its id.
 func isExchange(id, sboTerm string, isOutside bool) bool {
+	if strings.HasPrefix(id, "prot_") || strings.HasPrefix(id, "usage_prot_") {
+		return false // GECKO's supply of enzymes is no part of a medium
+	}
 	switch strings.ToUpper(sboTerm) {
 	case "SBO:0000627":
 		return true
@@ -138,7 +144,7 @@ func isExchange(id, sboTerm string, isOutside bool) bool {
 
 // externalCompartment returns the compartment with the most reactions of one
 // metabolite, among those that are named as the outside if any is.
-func externalCompartment(metabolites []Metabolite, reactions [][]participant) (outside string) {
+func externalCompartment(metabolites []*Metabolite, reactions [][]participant) (outside string) {
 	scores := map[string]int{}
 	for _, parts := range reactions {
 		if len(parts) != 1 {

@@ -15,7 +15,7 @@ func (t *translator) addBalances() {
 	unflagged := t.unflaggedBoundary()
 	rowOf := make(map[string]int, len(t.doc.species))
 	seen := make(map[string]species, len(t.doc.species))
-	var metabolites []model.Metabolite
+	var metabolites []*model.Metabolite
 	for _, s := range t.doc.species {
 		if earlier, repeated := seen[s.ID]; repeated {
 			_ = t.RepeatMetabolite(s.ID, s == earlier) // the builder keeps the failure
@@ -24,7 +24,7 @@ func (t *translator) addBalances() {
 		rowOf[s.ID], seen[s.ID] = onBoundary, s
 		if !s.Boundary && !unflagged[s.ID] {
 			rowOf[s.ID] = t.AddRow(plainID(s.ID, "M_"), 0, 0)
-			metabolites = append(metabolites, model.Metabolite{Name: plainName(s.Name, "M_"), Compartment: s.Compartment})
+			metabolites = append(metabolites, &model.Metabolite{Name: plainName(s.Name, "M_"), Compartment: s.Compartment})
 		}
 	}
 	sboTerms := make([]string, len(t.doc.reactions))

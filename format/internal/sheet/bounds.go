@@ -24,35 +24,66 @@ type boundColumns struct {
 //   - uptake: the most that an exchange reaction may take in, as in a medium.
 //
 // Other columns are ignored. Without a header, the columns are id, lower, upper.
-func ReadBounds(r io.Reader, system *polytope.System) ([]polytope.Bound, error) {
+func ReadBounds(r io.Reader, system *polytope.System) (Bounds, error) {
+	sheet, err := readBounds(r, system, findBoundColumns)
+	if err == nil && len(sheet.List) == 0 {
+		err = errors.New("the sheet has a header but no bounds")
+	}
+	return sheet, err
+}
+
+// ReadMedium is [ReadBounds] for a medium, in which a value is an uptake. So is
+// the second of two columns, under any other heading or none.
+func ReadMedium(r io.Reader, system *polytope.System) (Bounds, error) {
+	return readBounds(r, system, func(t *table.Table) (boundColumns, int, error) {
+		c, first, err := findBoundColumns(t)
+		switch {
+		case err != nil && t.Width() == 2:
+			c, first, err = boundColumns{0, -1, -1, -1, -1, 1}, 0, nil
+			if t.IsText(0, 1) && !meansNoLimit(t.Cell(0, 1)) || t.Cell(0, 0) == "" {
+				first = 1
+			}
+		case c.uptake < 0 && c.margin < 0:
+			c.value, c.uptake = -1, c.value
+		}
+		return c, first, err
+	})
+}
+
+// Bounds is what a sheet of bounds says.
+type Bounds struct {
+	List  []polytope.Bound
+	Notes []string
+}
+
+func readBounds(r io.Reader, system *polytope.System, findColumns func(*table.Table) (boundColumns, int, error)) (Bounds, error) {
 	t, err := table.Read(r)
 	if err != nil {
-		return nil, err
+		return Bounds{}, err
 	}
-	columns, first, err := findBoundColumns(t)
+	columns, first, err := findColumns(t)
 	if err != nil {
-		return nil, err
+		return Bounds{}, err
 	}
-	var bounds []polytope.Bound
-	lineOf, imports := map[string]int{}, importers(system)
+	sheet, lineOf, imports := Bounds{Notes: t.Notes()}, map[string]int{}, importers(system)
 	for i := first; i < len(t.Rows); i++ {
 		id := t.Cell(i, columns.id)
+		if _, known := imports[id]; !known {
+			id = strings.TrimPrefix(id, "R_")
+		}
 		if line, repeated := lineOf[id]; repeated {
-			return nil, t.Errorf(i, columns.id, "%.80q is on line %d too", id, line)
+			return Bounds{}, t.Errorf(i, columns.id, "%.80q is on line %d too", id, line)
 		} else if id == "" {
-			return nil, t.Errorf(i, columns.id, "an id is missing")
+			return Bounds{}, t.Errorf(i, columns.id, "an id is missing")
 		}
 		lineOf[id] = t.Rows[i].Line
-		bound, err := columns.read(t, i, imports[id] || imports[strings.TrimPrefix(id, "R_")])
+		bound, err := columns.read(t, i, imports[id])
 		if err != nil {
-			return nil, err
+			return Bounds{}, err
 		}
-		bounds = append(bounds, bound)
+		sheet.List = append(sheet.List, bound)
 	}
-	if len(bounds) == 0 {
-		return nil, errors.New("the sheet has a header but no bounds")
-	}
-	return bounds, nil
+	return sheet, nil
 }
 
 func findBoundColumns(t *table.Table) (c boundColumns, firstRow int, err error) {
@@ -136,17 +167,12 @@ func (c boundColumns) read(t *table.Table, i int, imports bool) (polytope.Bound,
 	return bound, nil
 }
 
-// importers returns the reactions that only produce, which are exchanges written
-// as "→ metabolite" against the usual "metabolite →".
+// importers tells of each variable whether it is an exchange written as
+// "→ metabolite", against the usual "metabolite →".
 func importers(system *polytope.System) map[string]bool {
 	imports := map[string]bool{}
-	for _, row := range system.Rows {
-		for _, term := range row.Terms {
-			name := system.Variables[term.Variable].Name
-			if so, seen := imports[name]; row.Lower == row.Upper {
-				imports[name] = term.Coefficient > 0 && (so || !seen)
-			}
-		}
+	for j, sign := range system.UptakeSigns() {
+		imports[system.Variables[j].Name] = sign > 0
 	}
 	return imports
 }

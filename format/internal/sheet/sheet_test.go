@@ -100,8 +100,13 @@ func TestReadBounds(t *testing.T) {
 		"id,min\nout,1\nout,2":                                  `line 3, column 1: "out" is on line 2 too`,
 	} {
 		bounds, err := sheet.ReadBounds(strings.NewReader(content), system)
-		if got := fmt.Sprint(bounds, err); !strings.Contains(got, want) {
+		if got := fmt.Sprint(bounds.List, err); !strings.Contains(got, want) {
 			t.Errorf("%q: got %s, want %s", content, got, want)
+		}
+	}
+	for _, content := range []string{"out,10", ",0\nout,10", "component;mM\nout;10,0", "metabolite,reaction,flux\nglc,out,10", "id,lower\nout,-10"} {
+		if medium, err := sheet.ReadMedium(strings.NewReader(content), system); fmt.Sprint(medium.List, err) != "[{out -10 NaN}] <nil>" {
+			t.Errorf("%q: got %v, %v", content, medium.List, err)
 		}
 	}
 }
@@ -112,8 +117,9 @@ func FuzzReadBounds(f *testing.F) {
 	f.Add("id,lower,upper,value,error,uptake\na,1,2,3,4,5")
 	f.Fuzz(func(t *testing.T, content string) {
 		bounds, err := sheet.ReadBounds(strings.NewReader(content), new(polytope.System))
-		if err == nil && bounds[0].Variable == "" {
-			t.Error("a bound has no variable")
+		medium, _ := sheet.ReadMedium(strings.NewReader(content), new(polytope.System))
+		if err == nil && (bounds.List[0].Variable == "" || len(medium.List) > len(bounds.List)) {
+			t.Error("a bound has no variable, or a medium has more lines")
 		}
 	})
 }

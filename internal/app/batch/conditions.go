@@ -26,6 +26,7 @@ func Combine(models []string, rows []Row, shared []string, seed uint64) ([]Condi
 	if len(rows)*max(len(models), 1) > MaxTasks {
 		return nil, fault.Invalid("a batch can have at most %d conditions", MaxTasks)
 	}
+	rows = toldApart(rows)
 	var conditions []Condition
 	origins := make(map[string]string)
 	for _, row := range rows {
@@ -49,6 +50,33 @@ func Combine(models []string, rows []Row, shared []string, seed uint64) ([]Condi
 		}
 	}
 	return conditions, nil
+}
+
+// toldApart renames the rows whose own names differ only in what a file's name
+// cannot hold, such as +O2 and -O2.
+func toldApart(rows []Row) []Row {
+	rows = slices.Clone(rows)
+	signs := strings.NewReplacer("+", " plus ", "-", " minus ", "−", " minus ", "<", " below ", ">", " above ")
+	for _, rename := range []func(string) string{
+		signs.Replace,
+		func(name string) string { return fmt.Sprintf("%s %08x", name, crc32.ChecksumIEEE([]byte(name))) },
+	} {
+		first, clashes := map[string]string{}, map[string]bool{}
+		key := func(row Row) string { return strings.ToLower(fileName(row.Name)) }
+		for _, row := range rows {
+			if name, seen := first[key(row)]; !seen || name == "" {
+				first[key(row)] = row.Name
+			} else if row.Name != "" && !strings.EqualFold(name, row.Name) {
+				clashes[key(row)] = true
+			}
+		}
+		for i, row := range rows {
+			if clashes[key(row)] && row.Name != "" && row.Name != fileName(row.Name) {
+				rows[i].Name = rename(row.Name)
+			}
+		}
+	}
+	return rows
 }
 
 // Line returns the line of the table that a new condition comes from, or zero.

@@ -23,6 +23,7 @@ const (
 	model
 	text
 	number
+	filePath
 	list     // values between semicolons
 	pathList // the same, of files
 )
@@ -39,7 +40,7 @@ var headings = map[string]column{
 	"note": {}, "notes": {}, "comment": {}, "comments": {}, "remarks": {}, "description": {},
 	"knockout": {list, "knockout"}, "knockouts": {list, "knockout"}, "knock-out": {list, "knockout"},
 	"bound": {list, "bound"}, "where": {list, "where"},
-	"bounds": {pathList, "bounds"}, "medium": {pathList, "bounds"},
+	"bounds": {pathList, "bounds"}, "medium": {filePath, "medium"}, "objective": {text, "objective"},
 	"fraction": {number, "fraction"}, "clip": {number, "clip"}, "seed": {text, "seed"},
 	"draws": {number, "draws"}, "n": {number, "draws"}, "ess": {number, "ess"}, "chains": {number, "chains"},
 	"walk": {text, "walk"}, "log-density": {text, "log-density"},
@@ -96,11 +97,11 @@ func readHeader(t *table.Table) ([]column, error) {
 
 func readRow(t *table.Table, i int, columns []column, folder string) (Row, error) {
 	row := Row{Line: t.Rows[i].Line}
-	locate := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
+	locate := func(file string) string {
+		if filepath.IsAbs(file) {
+			return file
 		}
-		return filepath.Join(folder, path)
+		return filepath.Join(folder, file)
 	}
 	for j, column := range columns {
 		cell := t.Cell(i, j)
@@ -117,6 +118,8 @@ func readRow(t *table.Table, i int, columns []column, folder string) (Row, error
 			row.Model = locate(cell)
 		case text:
 			add(cell)
+		case filePath:
+			add(locate(cell))
 		case number:
 			value, err := t.Number(i, j)
 			if err != nil {

@@ -61,3 +61,16 @@ func FuzzNamesStayInsideTheFolder(f *testing.F) {
 		}
 	})
 }
+
+func TestNamesThatDifferInSignsStayApart(t *testing.T) {
+	rows := []batch.Row{{Name: "+O2"}, {Name: "-O2"}, {Name: "O2"}, {Name: "+N"}, {Name: "a b"}, {Name: "a_b"}}
+	conditions, err := batch.Combine([]string{"m.xml"}, rows, nil, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"plus_O2", "minus_O2", "O2", "N", "a_b_806c5cd3", "a_b"} {
+		if conditions[i].Name != want {
+			t.Errorf("%s is called %s, want %s", rows[i].Name, conditions[i].Name, want)
+		}
+	}
+}

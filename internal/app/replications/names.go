@@ -17,7 +17,7 @@ import (
 // longestName bounds a system's name, in bytes.
 const longestName = 1000
 
-// ReadNames reads a list of systems. A .csv or .tsv file gives them in its only
+// ReadNames reads a list of systems. A table gives them in its only
 // column, or in the one headed "system" or "name". Any other file has a name on
 // each line, and may have empty lines and remarks that start with #.
 func ReadNames(path string) ([]string, error) {

@@ -93,6 +93,7 @@ func TestRoundTrip(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for _, c := range [][3]string{
+		{"cut.csv", "system\nplain\ns=5;S=30\n", `["plain" "s=5;S=30"]`},
 		{"plain.txt", "\ufeff# plans\r\ns=1,S=2\r\n\r\n big one \r\n", `["s=1,S=2" "big one"]`},
 		{"sheet.csv", "Cost;Name\n1;a\n2;b\n", `["a" "b"]`},
 		{"settings.csv", "system\nplain\ns=5;S=30\n", `["plain" "s=5;S=30"]`},

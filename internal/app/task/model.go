@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,15 +21,19 @@ import (
 type Model struct {
 	boundFiles, bounds, where, knockouts []string
 	clip, fraction                       Optional
-	relax                                bool
+	medium, objective                    string
+	relax, net                           bool
 }
 
 // Bind declares the flags. Batch folders store their names.
 func (m *Model) Bind(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&m.boundFiles, "bounds", nil, "take bounds from a CSV `FILE`, such as a medium or measured fluxes")
+	flags.StringVar(&m.medium, "medium", "", "allow only the uptakes in this `FILE`, a sheet of id,uptake")
+	flags.BoolVar(&m.net, "net", false, "add the net flux ID_net of each reaction that is split by direction or enzyme")
+	flags.StringArrayVar(&m.boundFiles, "bounds", nil, "take bounds from a sheet in this `FILE`, and keep the others")
 	flags.StringArrayVar(&m.bounds, "bound", nil, "replace a variable's bounds, as `ID=LO:HI`; an empty side stays as it is")
 	flags.StringArrayVar(&m.where, "where", nil, "add a `CONSTRAINT`, such as 'a - 2*b >= 0'")
-	flags.StringArrayVar(&m.knockouts, "knockout", nil, "switch off the reaction or gene with this `ID`")
+	flags.StringArrayVar(&m.knockouts, "knockout", nil, "switch off the reaction or gene with this `ID` or common name")
+	flags.StringVar(&m.objective, "objective", "", "maximise this linear `EXPR` in place of the model's objective; 'min: EXPR' minimises")
 	flags.Var(&m.clip, "clip", "close infinite bounds at ±`B`")
 	flags.Var(&m.fraction, "fraction", "keep the objective within this `SHARE` of its optimum, such as 0.9")
 	flags.BoolVar(&m.relax, "relax", false, "take integer variables as continuous")
@@ -58,6 +63,12 @@ func (m *Model) load(ctx context.Context, path string) (*polytope.System, error)
 // the particular overrides the general, and the optimum is the edited model's.
 // Constraints that are not linear come back beside the system.
 func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.System, []expr.Constraint, error) {
+	if m.net {
+		var err error
+		if system, err = system.WithNetFluxes(); err != nil {
+			return nil, nil, fmt.Errorf("--net: %w", err)
+		}
+	}
 	linear, curved, err := m.parseWhere(system)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--where: %w", err)
@@ -73,14 +84,16 @@ func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.Sy
 			}
 		}
 	}
+	apply("medium", m.medium != "", func(s *polytope.System) (*polytope.System, error) { return format.ApplyMedium(m.medium, s) })
 	for _, path := range m.boundFiles {
-		apply("bounds", true, func(s *polytope.System) (*polytope.System, error) { return withBoundsFile(s, path) })
+		apply("bounds", true, func(s *polytope.System) (*polytope.System, error) { return format.ApplyBounds(path, s) })
 	}
 	apply("bound", m.bounds != nil, m.withBounds)
 	for _, row := range linear {
 		apply("where", true, func(s *polytope.System) (*polytope.System, error) { return s.WithRow(row) })
 	}
 	apply("knockout", m.knockouts != nil, m.withKnockouts)
+	apply("objective", m.objective != "", m.withObjective)
 	apply("clip", m.clip.Given, func(s *polytope.System) (*polytope.System, error) { return s.WithClip(m.clip.Value) })
 	apply("fraction", m.fraction.Given, func(s *polytope.System) (*polytope.System, error) { return s.WithFraction(ctx, m.fraction.Value) })
 	if err != nil {
@@ -90,10 +103,7 @@ func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.Sy
 }
 
 func (m *Model) parseWhere(system *polytope.System) (linear []polytope.Row, curved []expr.Constraint, err error) {
-	names := make([]string, len(system.Variables))
-	for j, v := range system.Variables {
-		names[j] = v.Name
-	}
+	names := variableNames(system)
 	for _, text := range m.where {
 		constraints, err := expr.ParseConstraints(text, names)
 		if err != nil {
@@ -105,25 +115,43 @@ func (m *Model) parseWhere(system *polytope.System) (linear []polytope.Row, curv
 				curved = append(curved, c)
 				continue
 			}
-			row := polytope.Row{Name: c.String(), Lower: c.Lower - form.Constant, Upper: c.Upper - form.Constant}
-			for _, term := range form.Terms {
-				row.Terms = append(row.Terms, polytope.Term(term))
-			}
-			linear = append(linear, row)
+			linear = append(linear, polytope.Row{Name: c.String(), Terms: termsOf(form), Lower: c.Lower - form.Constant, Upper: c.Upper - form.Constant})
 		}
 	}
 	return linear, curved, nil
 }
 
-func withBoundsFile(system *polytope.System, path string) (*polytope.System, error) {
-	bounds, err := format.ReadBounds(path, system)
+func variableNames(system *polytope.System) []string {
+	names := make([]string, len(system.Variables))
+	for j, v := range system.Variables {
+		names[j] = v.Name
+	}
+	return names
+}
+
+func termsOf(form expr.Linear) (terms []polytope.Term) {
+	for _, term := range form.Terms {
+		terms = append(terms, polytope.Term(term))
+	}
+	return terms
+}
+
+var objectiveSense = regexp.MustCompile(`(?i)^\s*(?:(min)|max)(?:imi[sz]e)?\s*:`)
+
+func (m *Model) withObjective(system *polytope.System) (*polytope.System, error) {
+	text, maximize := m.objective, true
+	if sense := objectiveSense.FindStringSubmatch(text); sense != nil {
+		text, maximize = strings.TrimSpace(text[len(sense[0]):]), sense[1] == ""
+	}
+	parsed, err := expr.Parse(text, variableNames(system))
 	if err != nil {
 		return nil, err
 	}
-	if system, err = system.WithBounds(bounds...); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	form, ok := parsed.Linear()
+	if !ok || len(form.Terms) == 0 {
+		return nil, fault.Invalid("%.200q is not a linear function of the variables", text)
 	}
-	return system, nil
+	return system.WithObjective(polytope.Objective{Terms: termsOf(form), Constant: form.Constant, Maximize: maximize})
 }
 
 func (m *Model) withBounds(system *polytope.System) (*polytope.System, error) {
@@ -160,11 +188,12 @@ func parseLimit(text string) (float64, bool) {
 	return x, err == nil && !math.IsNaN(x)
 }
 
-// withKnockouts also takes lists such as a,b, unless that is a reaction's name.
+// withKnockouts also takes lists such as a,b, unless that is a reaction's or a gene's id.
 func (m *Model) withKnockouts(system *polytope.System) (*polytope.System, error) {
 	var ids []string
 	for _, text := range m.knockouts {
-		if slices.ContainsFunc(system.Variables, func(v polytope.Variable) bool { return v.Name == text }) {
+		if slices.ContainsFunc(system.Variables, func(v polytope.Variable) bool { return v.Name == text }) ||
+			slices.ContainsFunc(system.Genes, func(g polytope.Gene) bool { return g.ID == text }) {
 			ids = append(ids, text)
 			continue
 		}
