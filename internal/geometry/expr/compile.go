@@ -7,31 +7,54 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-func (s *source) token(tree ast.Node) token { return s.tokens[tree.Location().From] }
+func (s *source) token(tree ast.Node) token { return s.tokens[tree.Location().From/tokenWidth] }
 
 func (s *source) compile(tree ast.Node) (*node, error) { return s.compileAt(tree, 0) }
 
 func (s *source) compileAt(tree ast.Node, depth int) (*node, error) {
-	if s.nodes++; depth > maxNesting || s.nodes > maxNodes {
+	t := s.token(tree)
+	if _, isChoice := tree.(*ast.ConditionalNode); isChoice {
+		t = token{offset: t.offset} // it has the place of its condition's first token
+	}
+	switch s.nodes++; {
+	// A chain of comparisons repeats its middle terms, so nested ones double in size.
+	case depth > maxNesting, len(s.bound) == 0 && s.nodes > 100_000+4*len(s.tokens):
 		return nil, s.tooDeep()
+	case s.nodes > maxNodes:
+		return nil, s.tooLarge()
+	case t.isItem:
+		return s.compileItem(t)
+	case t.loop != nil:
+		return nil, s.errorAt(t.offset, `this "for" is out of place`)
+	case t.operand != nil:
+		return t.operand, nil
 	}
 	operands, build := s.split(tree)
-	args := make([]*node, len(operands))
-	for i, operand := range operands {
-		var err error
-		if args[i], err = s.compileAt(operand, depth+1); err != nil {
-			return nil, err
-		}
+	args, err := s.compileOperands(tree, operands, depth)
+	if err != nil {
+		return nil, err
 	}
-	t := s.token(tree)
 	if f, ok := functions[t.word]; ok && f.arity > 0 && len(args) != f.arity {
 		return nil, s.errorAt(t.offset, "%s takes %d argument(s), not %d", t.word, f.arity, len(args))
 	}
 	n := build(args)
 	if math.IsNaN(n.value) || slices.ContainsFunc(n.weights, func(w float64) bool { return math.IsNaN(w - w) }) {
-		return nil, s.errorAt(t.offset, "this has no value; is there a division by zero?")
+		return nil, s.errorAt(t.offset, "this has no value%s; is there a division by zero?", s.place())
 	}
 	return n, nil
+}
+
+func (s *source) compileOperands(tree ast.Node, operands []ast.Node, depth int) (args []*node, err error) {
+	if call, ok := tree.(*ast.CallNode); ok && s.token(operands[len(operands)-1]).loop != nil {
+		return s.compileLoop(call, s.token(operands[len(operands)-1]).loop, depth)
+	}
+	args = make([]*node, len(operands))
+	for i, operand := range operands {
+		if args[i], err = s.compileAt(operand, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	return args, nil
 }
 
 // split returns the operands of a tree's root and the function that joins them.
@@ -46,7 +69,7 @@ func (s *source) split(tree ast.Node) ([]ast.Node, func([]*node) *node) {
 	case *ast.BinaryNode:
 		return s.splitBinary(tree)
 	default:
-		return nil, func([]*node) *node { return s.token(tree).operand }
+		return nil, func([]*node) *node { return constant(math.NaN()) }
 	}
 }
 

@@ -20,10 +20,11 @@ type Constraint struct {
 // A range such as 0 <= a - b <= 1 is one constraint, and a <= b <= c is two.
 // A strict comparison counts as a weak one, since they differ by no volume.
 func ParseConstraints(text string, names []string) ([]Constraint, error) {
-	s, tree, err := parse(text, names)
+	s, tree, err := parse(text, names, true)
 	if err != nil {
 		return nil, err
 	}
+	s.label = s.name()
 	var constraints []Constraint
 	var lastRight ast.Node // set after a comparison of a constant with it
 	parts, _ := run(tree, "and", "&&")
@@ -36,7 +37,7 @@ func ParseConstraints(text string, names []string) ([]Constraint, error) {
 		}
 		compared, ok := part.(*ast.BinaryNode)
 		if !ok || compared.Operator != "<" || s.token(part).word == "!=" {
-			return nil, fault.Invalid(`%q is not a constraint: it needs <=, >= or =, and only "and" may join two`, shorten(text))
+			return nil, fault.Invalid(`%q is not a constraint: it needs <=, >= or =, and only "and" may join two`, s.name())
 		}
 		c, constantLeft, constantRight, err := s.constraint(compared)
 		if err != nil {
@@ -75,7 +76,7 @@ func (s *source) constraint(compared *ast.BinaryNode) (c Constraint, constantLef
 		left, right, above, below = right, left, below, above
 	}
 	value, weights, args := sum([]*node{left, right}, []bool{false, true}).summands()
-	c = Constraint{newExpr(s.text, weightedSum(0, weights, args)), math.Inf(-1), math.Inf(1)}
+	c = Constraint{newExpr(s.label, weightedSum(0, weights, args)), math.Inf(-1), math.Inf(1)}
 	if above {
 		c.Lower = 0 - value
 	}

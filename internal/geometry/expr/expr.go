@@ -9,6 +9,10 @@
 // A variable is written as its name stands, even EX_glc(e), 12DGR120tipp or in.
 // Backquotes set off a name that could also be read as a number or a formula.
 //
+// The functions of any number of arguments also take a loop, as in
+// sum(log(w) for w in variables("w*")) or sum((r.y - b*r.x)^2 for r in rows("data.csv")).
+// A text of the form @FILE stands for what that file holds.
+//
 // An expression also tells what holds on a whole box of points: [Expr.Bounds] and
 // [Expr.Curvature].
 package expr
@@ -34,7 +38,7 @@ func newExpr(text string, root *node) *Expr {
 // Parse compiles text. A point x gives names[i] the value x[i].
 // Its errors match carom.ErrInvalid and quote the text.
 func Parse(text string, names []string) (*Expr, error) {
-	source, tree, err := parse(text, names)
+	source, tree, err := parse(text, names, false)
 	if err != nil {
 		return nil, err
 	}
@@ -42,11 +46,11 @@ func Parse(text string, names []string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newExpr(text, root), nil
+	return newExpr(source.name(), root), nil
 }
 
 // String returns the text that was compiled, shortened if it is long.
-func (e *Expr) String() string { return shorten(e.text) }
+func (e *Expr) String() string { return e.text }
 
 // Eval returns the value at x, which is NaN outside a function's domain.
 func (e *Expr) Eval(x []float64) float64 { return e.root.eval(x) }

@@ -46,28 +46,28 @@ func TestEval(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "a number or a name is missing",
-		"x +":                        "column 4: a number or a name is missing",
-		"x * * y":                    `column 5: a number or a name is missing before "*"`,
-		"2 x":                        `missing before "x"`,
-		"2x":                         "write 2*x",
-		"(x":                         "bracket left open",
-		"x)":                         `column 2: ")" is out of place`,
-		"x, y":                       `"," is out of place`,
-		"EX_glc_D_e":                 `did you mean "EX_glc__D_e"`,
-		"sqr(x)":                     `did you mean "sqrt"`,
-		"sqrt(x, y)":                 "sqrt takes 1 argument(s), not 2",
-		"not x":                      "needs brackets",
-		"x-y":                        "both a name and a formula",
-		"`x":                         "backquote",
-		"x/0":                        "no value",
-		"log(-1)":                    "no value",
-		"1e999":                      "too large",
-		"x; y":                       `missing before ";"`,
-		nested("abs(", ")", 300):     "nested too deeply",
-		nested("(", ")", 20_000):     "nested too deeply",
-		nested("(0 < ", " < 1)", 60): "nested too deeply",
-		strings.Repeat("x+", 1<<20):  "longer than the limit",
+		"":                            "a number or a name is missing",
+		"x +":                         "column 4: a number or a name is missing",
+		"x * * y":                     `column 5: a number or a name is missing before "*"`,
+		"2 x":                         `missing before "x"`,
+		"2x":                          "write 2*x",
+		"(x":                          "bracket left open",
+		"x)":                          `column 2: ")" is out of place`,
+		"x, y":                        `"," is out of place`,
+		"EX_glc_D_e":                  `did you mean "EX_glc__D_e"`,
+		"sqr(x)":                      `did you mean "sqrt"`,
+		"sqrt(x, y)":                  "sqrt takes 1 argument(s), not 2",
+		"not x":                       "needs brackets",
+		"x-y":                         "both a name and a formula",
+		"`x":                          "backquote",
+		"x/0":                         "no value",
+		"log(-1)":                     "no value",
+		"1e999":                       "too large",
+		"x; y":                        `missing before ";"`,
+		nested("abs(", ")", 300):      "nested too deeply",
+		nested("(", ")", 20_000):      "nested too deeply",
+		nested("(0 < ", " < 1)", 60):  "nested too deeply",
+		strings.Repeat("x+", 1<<25+1): "longer than the limit",
 	} {
 		_, err := Parse(text, names)
 		if !errors.Is(err, carom.ErrInvalid) || !strings.Contains(err.Error(), want) {
@@ -81,7 +81,7 @@ func nested(open, shut string, depth int) string {
 }
 
 func TestAnyTextIsCompiledOrRefused(t *testing.T) {
-	pieces := strings.Fields("x y 2 0 .5 ( ) ( ) , + - * / ^ < >= = != ? : and or not max( pow( ` [ é inf")
+	pieces := strings.Fields("x y 2 0 .5 ( ) ( ) , + - * / ^ < >= = != ? : and or not max( pow( ` [ é inf sum( v v.a for in variables() rows() #")
 	testkit.Property(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 9).Draw(t, "pieces"), " ")
 		if e, err := Parse(text, names); err == nil {

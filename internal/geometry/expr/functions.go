@@ -46,6 +46,7 @@ var functions = map[string]function{
 	"not":        {1, func(args []*node) *node { return comparison("==")([]*node{args[0], constant(0)}) }},
 	"pow":        {2, power},
 	"atan2":      {2, angle},
+	"sum":        {0, total},
 	"min":        {0, least},
 	"max":        {0, greatest},
 	"norm":       {0, norm},

@@ -137,12 +137,12 @@ func weightedSum(value float64, weights []float64, args []*node) *node {
 	// Plain variables are read in place, which spares them a call each.
 	var plain []Term
 	var otherWeights []float64
-	var others []func([]float64) float64
+	var others []*node
 	for i, arg := range args {
 		if arg.kind == variableNode {
 			plain = append(plain, Term{arg.variable, weights[i]})
 		} else {
-			otherWeights, others = append(otherWeights, weights[i]), append(others, arg.eval)
+			otherWeights, others = append(otherWeights, weights[i]), append(others, arg)
 		}
 	}
 	n := &node{
@@ -153,13 +153,16 @@ func weightedSum(value float64, weights []float64, args []*node) *node {
 				total += term.Coefficient * x[term.Variable]
 			}
 			for i, other := range others {
-				total += otherWeights[i] * other(x)
+				total += otherWeights[i] * other.eval(x)
 			}
 			return total
 		},
 		addGradient: func(dst, x []float64, scale float64) {
-			for i, arg := range args {
-				arg.addGradient(dst, x, scale*weights[i])
+			for _, term := range plain {
+				dst[term.Variable] += scale * term.Coefficient
+			}
+			for i, other := range others {
+				other.addGradient(dst, x, scale*otherWeights[i])
 			}
 		},
 	}

@@ -2,10 +2,7 @@ package expr
 
 import (
 	"cmp"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 )
 
 // Term is a coefficient times a variable. It converts to a polytope.Term.
@@ -147,102 +144,4 @@ func (l Linear) node() *node {
 		weights[i], args[i] = term.Coefficient, variable(term.Variable)
 	}
 	return weightedSum(l.Constant, weights, args)
-}
-
-// Convex writes factor · q as a sum of squares, or reports that it is not
-// convex. Squares that were typed as such keep their sparse forms; for a
-// Gaussian log-density the factor −2 gives its standardised residuals.
-func (q Quadratic) Convex(factor float64) (SumOfSquares, bool) {
-	result := SumOfSquares{Linear: q.scaled(factor)}
-	for _, p := range q.Products {
-		weight := factor * p.Weight
-		if weight < 0 || p.Left.Constant != p.Right.Constant || !slices.Equal(p.Left.Terms, p.Right.Terms) {
-			return q.diagonalised(factor)
-		}
-		if weight > 0 {
-			result.Squares = append(result.Squares, p.Left.scaled(math.Sqrt(weight)))
-		}
-	}
-	return result, true
-}
-
-// diagonalised finds the squares from the eigenvectors of the quadratic's matrix.
-func (q Quadratic) diagonalised(factor float64) (SumOfSquares, bool) {
-	linear, variables, matrix := q.expand(factor)
-	result := SumOfSquares{Linear: linear}
-	if matrix == nil {
-		return result, true
-	}
-	// With a unit diagonal, one tolerance serves variables of any scale.
-	scale := make([]float64, len(variables))
-	for i := range scale {
-		if matrix.At(i, i) == 0 && slices.ContainsFunc(mat.Row(nil, i, matrix), func(entry float64) bool { return entry != 0 }) {
-			return SumOfSquares{}, false
-		}
-		scale[i] = cmp.Or(math.Sqrt(math.Abs(matrix.At(i, i))), 1)
-		for j := range i + 1 {
-			matrix.SetSym(i, j, matrix.At(i, j)/(scale[i]*scale[j]))
-		}
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(matrix, true) {
-		return SumOfSquares{}, false
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	tolerance := 1e-14 * float64(len(variables)) * mat.Norm(matrix, 1)
-	for k, value := range eigen.Values(nil) {
-		if value < -tolerance {
-			return SumOfSquares{}, false
-		}
-		if value > tolerance {
-			var form Linear
-			for i, v := range variables {
-				form.Terms = append(form.Terms, Term{v, math.Sqrt(value) * scale[i] * vectors.At(i, k)})
-			}
-			form.tidy()
-			result.Squares = append(result.Squares, form)
-		}
-	}
-	return result, true
-}
-
-// expand returns factor · q as linear + xᵀ matrix x, where x holds the given variables.
-func (q Quadratic) expand(factor float64) (linear Linear, variables []int, matrix *mat.SymDense) {
-	linear = q.scaled(factor)
-	position := map[int]int{}
-	for _, p := range q.Products {
-		weight := factor * p.Weight
-		linear.add(p.Left.scaled(weight * p.Right.Constant))
-		linear.add(Linear{Terms: p.Right.Terms}.scaled(weight * p.Left.Constant))
-		for _, term := range slices.Concat(p.Left.Terms, p.Right.Terms) {
-			if _, seen := position[term.Variable]; !seen {
-				position[term.Variable] = len(variables)
-				variables = append(variables, term.Variable)
-			}
-		}
-	}
-	linear.tidy()
-	if len(variables) == 0 {
-		return linear, nil, nil
-	}
-	matrix = mat.NewSymDense(len(variables), nil)
-	for _, p := range q.Products {
-		for _, a := range p.Left.Terms {
-			for _, b := range p.Right.Terms {
-				i, j := position[a.Variable], position[b.Variable]
-				entry := factor * p.Weight * a.Coefficient * b.Coefficient
-				if i != j {
-					entry /= 2
-				}
-				matrix.SetSym(i, j, matrix.At(i, j)+entry)
-			}
-		}
-	}
-	return linear, variables, matrix
-}
-
-func (q Quadratic) isConvex() bool {
-	_, convex := q.Convex(1)
-	return convex
 }

@@ -2,7 +2,6 @@ package expr
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,9 +20,13 @@ import (
 )
 
 const (
-	maxLength  = 1 << 20 // bytes of text
+	maxLength  = 64 << 20 // bytes of text
 	maxNesting = 200
-	maxNodes   = 2 * maxLength // a chain of comparisons repeats its middle terms
+	// maxNodes counts a loop's body for each item. Each takes about 100 bytes.
+	maxNodes = 20_000_000
+	// tokenWidth is the room that each token has in the plain form.
+	tokenWidth = 4
+	mostShown  = 80 // characters of a text, in a message
 )
 
 // source is the user's text beside a plain form of it for expr-lang's parser,
@@ -33,23 +36,38 @@ const (
 type source struct {
 	text   string
 	plain  strings.Builder
-	tokens map[int]token // by offset in plain
+	tokens []token
+	// path is the file that the text is from, if any. In a file of constraints, each has its own line.
+	path          string
+	isConstraints bool
+	readsFiles    bool
+	checksum      uint32
+	label         string // of the constraints
 
 	names      []string
 	index      map[string]int
 	oddLengths []int // of the names that are not one word, longest first
 
-	nodes int
+	bound     map[string]bool // the names of loops
+	loops     []*loop         // those that are being compiled
+	variables map[int]*node
+	nodes     int
 }
 
 type token struct {
 	offset  int    // in the user's text
 	word    string // an operator or a function
 	operand *node
+	loop    *loop
+	// isItem says that word is the name of a loop, perhaps with a column.
+	isItem bool
+	column string
 }
 
-func parse(text string, names []string) (*source, ast.Node, error) {
-	s := &source{text: text, names: names, index: make(map[string]int, len(names))}
+func (t token) isOperand() bool { return t.operand != nil || t.isItem || t.loop != nil }
+
+func parse(text string, names []string, isConstraints bool) (*source, ast.Node, error) {
+	s := &source{text: text, names: names, index: make(map[string]int, len(names)), isConstraints: isConstraints}
 	lengths := map[int]bool{}
 	for i, name := range slices.Backward(names) {
 		s.index[name] = i
@@ -59,13 +77,16 @@ func parse(text string, names []string) (*source, ast.Node, error) {
 	}
 	s.oddLengths = slices.Sorted(maps.Keys(lengths))
 	slices.Reverse(s.oddLengths)
+	if err := s.load(); err != nil {
+		return nil, nil, err
+	}
 	tree, err := s.parse()
 	return s, tree, err
 }
 
 func (s *source) parse() (ast.Node, error) {
 	if len(s.text) > maxLength {
-		return nil, fault.Invalid("the expression is longer than the limit of %d bytes", maxLength)
+		return nil, fault.Invalid("the expression is longer than the limit of %d MiB", maxLength>>20)
 	}
 	if err := s.scan(); err != nil {
 		return nil, err
@@ -77,8 +98,11 @@ func (s *source) parse() (ast.Node, error) {
 		if strings.Contains(syntax.Message, "nesting") {
 			return nil, s.tooDeep()
 		}
-		if t, ok := s.tokens[syntax.From]; ok && !strings.Contains(syntax.Message, "EOF") {
-			return nil, s.errorAt(t.offset, "%q is out of place", t.word)
+		if strings.Contains(syntax.Message, "nodes") {
+			return nil, s.tooLarge()
+		}
+		if i := syntax.From / tokenWidth; i < len(s.tokens) && !strings.Contains(syntax.Message, "EOF") {
+			return nil, s.errorAt(s.tokens[i].offset, "%q is out of place", s.tokens[i].word)
 		}
 		return nil, s.errorAt(len(s.text), "it ends too soon; is a bracket left open?")
 	}
@@ -88,10 +112,14 @@ func (s *source) parse() (ast.Node, error) {
 // scan writes the plain form. Whether an operand or an operator is due tells a
 // variable called "or" from the operator.
 func (s *source) scan() error {
-	s.tokens = map[int]token{}
-	operandDue := true
-	for at := skipSpace(s.text, 0); at < len(s.text); at = skipSpace(s.text, at) {
+	s.bound, s.variables = loopNames(s.text), map[int]*node{}
+	operandDue, compared, brackets := true, false, 0
+	for end, at := 0, s.skip(0); at < len(s.text); at = s.skip(end) {
 		next := s.scanOperator
+		if s.path != "" && s.isConstraints && !operandDue && compared && brackets == 0 && s.startsConstraint(end, at) {
+			s.emit(token{word: "and"}, at)
+			operandDue, compared = true, false
+		}
 		if operandDue {
 			next = s.scanOperand
 		}
@@ -99,11 +127,15 @@ func (s *source) scan() error {
 		if err != nil {
 			return err
 		}
-		t.offset = at
-		s.tokens[s.plain.Len()] = t
-		s.plain.WriteString(t.plain() + " ")
-		operandDue = t.operand == nil && t.word != ")"
-		at += length
+		s.emit(t, at)
+		switch t.word {
+		case "(":
+			brackets++
+		case ")":
+			brackets--
+		}
+		operandDue, end = !t.isOperand() && t.word != ")", at+length
+		compared = t.word != "and" && (compared || brackets == 0 && comparisons[t.word] != nil)
 	}
 	if operandDue {
 		return s.errorAt(len(s.text), "a number or a name is missing")
@@ -111,9 +143,26 @@ func (s *source) scan() error {
 	return nil
 }
 
+// startsConstraint reports whether a token, which follows a whole comparison, is on a new line and does not carry that on.
+func (s *source) startsConstraint(lastEnd, at int) bool {
+	meaning, _ := leadingOperator(s.text[at:])
+	return strings.Contains(s.text[lastEnd:at], "\n") && meaning != "and" && comparisons[meaning] == nil
+}
+
+// emit adds a token to the plain form. A loop becomes its call's last argument.
+func (s *source) emit(t token, at int) {
+	if t.loop != nil {
+		s.emit(token{word: ","}, at)
+	}
+	t.offset = at
+	s.tokens = append(s.tokens, t)
+	s.plain.WriteString(t.plain())
+	s.plain.WriteString("    "[len(t.plain()):tokenWidth])
+}
+
 func (t token) plain() string {
 	switch {
-	case t.operand != nil || isFunction(t.word):
+	case t.isOperand() || isFunction(t.word):
 		return "v"
 	case comparisons[t.word] != nil:
 		return "<"
@@ -144,6 +193,9 @@ func leadingOperator(text string) (meaning string, length int) {
 
 func (s *source) scanOperator(at int) (token, int, error) {
 	meaning, length := leadingOperator(s.text[at:])
+	if leadingWord(s.text[at:]) == "for" {
+		return s.scanLoop(at)
+	}
 	if meaning == "" || meaning == "(" {
 		return token{}, 0, s.errorAt(at, "an operator such as * or + is missing before %q", leadingPiece(s.text[at:]))
 	}
@@ -177,7 +229,9 @@ func (s *source) scanOperand(at int) (token, int, error) {
 		}
 		return token{operand: constant(value)}, len(number), nil
 	}
-	if word := number + leadingWord(rest[len(number):]); word != "" {
+	if word := number + leadingWord(rest[len(number):]); s.bound[word] {
+		return s.scanItem(at, word)
+	} else if word != "" {
 		t, err := s.scanWord(at, word, number)
 		return t, len(word), err
 	}
@@ -219,7 +273,14 @@ func (s *source) variable(at int, name string) (token, error) {
 	if !known {
 		return token{}, s.errorAt(at, "there is no variable %q%s", shorten(name), suggest.Hint(name, s.names))
 	}
-	return token{operand: variable(i)}, nil
+	return token{operand: s.variableNode(i)}, nil
+}
+
+func (s *source) variableNode(i int) *node {
+	if s.variables[i] == nil {
+		s.variables[i] = variable(i)
+	}
+	return s.variables[i]
 }
 
 // leadingOddName returns the longest name of more than one word that text starts with.
@@ -254,21 +315,4 @@ func leadingPiece(text string) string {
 
 func skipSpace(text string, at int) int {
 	return len(text) - len(strings.TrimLeftFunc(text[at:], unicode.IsSpace))
-}
-
-func shorten(text string) string {
-	const most = 80
-	if utf8.RuneCountInString(text) <= most {
-		return text
-	}
-	return fmt.Sprintf("%.*s…", most, text)
-}
-
-func (s *source) errorAt(offset int, format string, args ...any) error {
-	column := utf8.RuneCountInString(s.text[:offset]) + 1
-	return fault.Invalid("%q, column %d: %s", shorten(s.text), column, fmt.Sprintf(format, args...))
-}
-
-func (s *source) tooDeep() error {
-	return fault.Invalid("%q is nested too deeply; the limit is %d levels", shorten(s.text), maxNesting)
 }
