@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
@@ -18,6 +19,8 @@ from ._result import Result
 FilePath = str | os.PathLike[str]
 
 _DURATIONS = {"time_limit", "timeout"}
+_EXPRESSIONS = {"where", "of", "log_density", "objective"}
+_LONGEST_FLAG = 8_000 if os.name == "nt" else 100_000  # bytes that a command line is sure to take
 _SECONDS_TO_STOP = 2
 
 
@@ -34,13 +37,15 @@ def run_for_text(
     command: str, /, *arguments: FilePath, progress: bool | Listener | None = None, **flags: Any
 ) -> str:
     line = [_binary(), command, "--json", "--progress-lines"]
-    line += [
-        f"--{name.replace('_', '-')}={text}"
-        for name, value in flags.items()
-        for text in flag_texts(name, value)
-    ]
-    line += ["--", *(os.fspath(argument) for argument in arguments)]
-    with tempfile.TemporaryFile() as printed, listening(progress) as listener:
+    with ExitStack() as stack:
+        line += [
+            f"--{name.replace('_', '-')}={text}"
+            for name, value in flags.items()
+            for text in _short_texts(name, list(flag_texts(name, value)), stack)
+        ]
+        line += ["--", *(os.fspath(argument) for argument in arguments)]
+        printed = stack.enter_context(tempfile.TemporaryFile())
+        listener = stack.enter_context(listening(progress))
         status, message = _wait(line, printed, listener)
         printed.seek(0)
         output = printed.read().decode()
@@ -52,6 +57,18 @@ def run_for_text(
     if status in BY_STATUS and output:
         error.result = Result(json.loads(output))
     raise error
+
+
+def _short_texts(name: str, texts: list[str], stack: ExitStack) -> list[str]:
+    """Move expressions that are too long for a command line into a file."""
+    if name not in _EXPRESSIONS or sum(len(text.encode()) for text in texts) <= _LONGEST_FLAG:
+        return texts
+    path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="carom-")), f"{name}.txt")
+    typed = [text for text in texts if not text.startswith("@")]
+    if name == "where":  # brackets keep a constraint of several lines in one piece
+        typed = [f"({text}\n) and" for text in typed]
+    path.write_text("\n".join(typed).removesuffix(" and"), encoding="utf-8")
+    return [f"@{path}", *(text for text in texts if text.startswith("@"))]
 
 
 def _binary() -> str:

@@ -131,6 +131,12 @@ def test_minimize() -> None:
     assert found.point["x"] == pytest.approx(0.5, abs=1e-2)
 
 
+def test_expressions_of_any_length() -> None:
+    long = " + ".join(["(x - 1)^2/20000 + (y - 1)^2/20000"] * 20_000)
+    where = [f"x <= {0.25 + k}" for k in range(10_000)] + ["y\n - x >= 0"]
+    assert carom.minimize(SIMPLEX, long, where=where).value == pytest.approx(0.625)
+
+
 def test_batch(cell: Any, examples: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(examples)
     table = pd.DataFrame.from_dict(

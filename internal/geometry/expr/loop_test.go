@@ -71,7 +71,7 @@ func TestErrorsOfLoopsAndFiles(t *testing.T) {
 		`v + sum(v for v in variables())`:           "outside the brackets",
 		`(v for v in variables())`:                  "out of place",
 		`exp(v for v in variables())`:               "only argument of sum",
-		`sum(v for v in variables() + 1)`:           "out of place",
+		`sum(v for v in variables() + 1)`:           "outside the brackets",
 		`sum(v.a for v in variables())`:             "has no columns",
 		`sum(r for r in rows("d.csv"))`:             "as in r.id",
 		`sum(r.doze for r in rows("d.csv"))`:        `did you mean "dose"`,
