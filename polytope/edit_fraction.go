@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/simplex"
 )
 
 // WithFraction returns a copy of s whose objective must come within a fraction,
@@ -12,7 +13,8 @@ import (
 //
 // For growth that is the usual "at least 90% of the maximum". The same rule
 // lets a cost rise to 110% of its minimum, and keeps the optimum inside the
-// body whatever its sign. At 1 the body is the optimal face.
+// body whatever its sign. At 1 the body is the optimal face, and the copy gets
+// tighter limits in place of a new row.
 func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, error) {
 	switch {
 	case !(0 <= fraction && fraction <= 1):
@@ -20,10 +22,11 @@ func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, e
 	case len(s.Objective.Terms) == 0:
 		return nil, fault.Invalid("the model has no objective; limit a variable with --bound or --where instead")
 	}
-	optimum, _, err := s.Optimize(ctx)
+	solver, err := s.solve(ctx)
 	if err != nil {
 		return nil, err
 	}
+	optimum := s.optimum(solver)
 	worst, best := fraction*optimum, "minimum"
 	if (optimum > 0) != s.Objective.Maximize {
 		worst = (2 - fraction) * optimum
@@ -37,12 +40,36 @@ func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, e
 	if terms := s.Objective.Terms; len(terms) == 1 && terms[0].Coefficient == 1 && s.Objective.Constant == 0 {
 		name = s.Variables[terms[0].Variable].Name
 	}
-	edited.Rows = append(edited.Rows, Row{
-		Name:  "fraction of the optimum",
-		Terms: append([]Term(nil), s.Objective.Terms...),
-		Lower: lower - s.Objective.Constant,
-		Upper: upper - s.Objective.Constant,
-	})
+	if fraction == 1 {
+		edited.keepOptimalFace(solver)
+	} else {
+		edited.Rows = append(edited.Rows, Row{
+			Name:  "fraction of the optimum",
+			Terms: append([]Term(nil), s.Objective.Terms...),
+			Lower: lower - s.Objective.Constant,
+			Upper: upper - s.Objective.Constant,
+		})
+	}
 	edited.noteEdit("fraction %v of the %s, %.7g: %s", fraction, best, optimum, describeLimits(name, lower, upper))
 	return edited, nil
+}
+
+// keepOptimalFace holds each variable and row that has a price at the optimum to its
+// limit there. A row on the objective would say the same only up to its last digit,
+// which leaves room wherever a price is tiny, or none at all.
+func (s *System) keepOptimalFace(solver *simplex.Solver) {
+	for j := range len(s.Variables) + len(s.Rows) {
+		if solver.Basic(j) {
+			continue
+		}
+		var lower, upper *float64
+		if i := j - len(s.Variables); i >= 0 {
+			lower, upper = &s.Rows[i].Lower, &s.Rows[i].Upper
+		} else {
+			lower, upper = &s.Variables[j].Lower, &s.Variables[j].Upper
+		}
+		if *lower < *upper && solver.Reduced(j) != 0 {
+			*lower, *upper = plain(solver.Value(j)), plain(solver.Value(j))
+		}
+	}
 }
