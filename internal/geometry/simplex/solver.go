@@ -306,11 +306,13 @@ func (s *Solver) Value(j int) float64 {
 // limits by round-off.
 func (s *Solver) Exact(j int) dd.Float { return s.point.of[j].Scale(s.units[j]) }
 
-// Nonzero reports whether a variable's value at the optimum is more than the
+// nonzero reports whether a variable's value at the optimum is more than the
 // round-off in the data can explain.
-func (s *Solver) Nonzero(j int) bool {
+func (s *Solver) nonzero(j int) bool {
+	const beyondDoubt = 1e-5
 	v := &s.variables[j]
-	return v.value != 0 && (!v.basic || math.Abs(v.value) > s.doubtOfValue(&s.point, int32(j), cancelled))
+	size := math.Abs(v.within(v.value))
+	return size > 0 && (!v.basic || size > beyondDoubt*s.point.size || size > s.doubtOfValue(&s.point, int32(j), cancelled))
 }
 
 // Reduced returns a variable's reduced cost at the optimum, or zero if round-off can
