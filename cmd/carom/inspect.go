@@ -13,7 +13,8 @@ func newInspectCommand() *command {
 	c := newCommand(&t.Common, cobra.Command{
 		Use:   "inspect MODEL",
 		Short: "Describe a model's feasible region, or say why it is empty or unbounded",
-		Long: `Find which variables of a model can vary, and the dimension of its feasible region.
+		Long: `Find which variables of a model can vary, the dimension of its feasible region,
+and the optimum of its objective.
 
 An empty region is explained by a few constraints that clash, and an unbounded one
 by a direction in which it goes on for ever. Both exit with status 3.

@@ -20,6 +20,8 @@ type Inspection struct {
 	Rows        *int               `json:"rows"`
 	Varying     *int               `json:"varying"`
 	Dimension   *int               `json:"dimension"`
+	Optimum     *float64           `json:"optimum"`
+	Sense       string             `json:"sense,omitempty"`
 	Notes       []string           `json:"notes,omitempty"`
 	Explanation string             `json:"explanation,omitempty"`
 	Clash       *Clash             `json:"clash,omitempty"`
@@ -48,6 +50,20 @@ func NewInspection(system *polytope.System, shape *polytope.Shape) *Inspection {
 	}
 	found.Varying = new(len(system.Variables) - len(found.Fixed))
 	return found
+}
+
+// SetOptimum records the objective's best value, or notes why there is none.
+func (found *Inspection) SetOptimum(objective polytope.Objective, optimum float64, failure error) {
+	if found.Sense = "minimum"; objective.Maximize {
+		found.Sense = "maximum"
+	}
+	if _, open := errors.AsType[*polytope.UnboundedError](failure); open {
+		found.Notes = append(found.Notes, fmt.Sprintf("the objective has no %s: it improves for ever", found.Sense))
+	} else if failure != nil {
+		found.Notes = append(found.Notes, fmt.Sprintf("the objective's %s was not found: %v", found.Sense, failure))
+	} else {
+		found.Optimum = &optimum
+	}
 }
 
 // Explain sets the status. Errors that say nothing of the body leave no result.
@@ -90,6 +106,9 @@ func (found *Inspection) WriteText(w io.Writer) {
 	add("rows", found.Rows, "")
 	add("varying", found.Varying, found.describeFixed())
 	add("dimension", found.Dimension, "")
+	if found.Optimum != nil {
+		rows = append(rows, []string{"optimum", fmt.Sprintf("%.10g (the objective's %s)", *found.Optimum, found.Sense)})
+	}
 	for _, note := range found.Notes {
 		rows = append(rows, []string{"note", note})
 	}
