@@ -93,3 +93,16 @@ func TestRealAnnotations(t *testing.T) {
 		}
 	}
 }
+
+func TestRealSplitModels(t *testing.T) {
+	for _, path := range []string{"hard/ecYeastGEM_batch.mat", "hard/eciML1515_batch.mat", "hard/ecHumanGEM_batch.mat", "models/recon2_2_irr.mat"} {
+		system := read(t, testkit.RealFile(t, path))
+		net, err := system.WithNetFluxes()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if notes := net.Notes[len(system.Notes):]; len(notes) != 1 {
+			t.Errorf("%s: %q", path, notes)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"math"
+	"math/big"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,12 +15,14 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
+const longDecimal = 1.2345678901234567e-4
+
 // written saves a cube with one corner cut off, which has ten vertices, under
 // names that the formats' own tools could take for commands.
 func written(t *testing.T, extension string, rows int) string {
 	system := &polytope.System{
 		Name:      "cut\x01cube",
-		Variables: []polytope.Variable{{Name: "to begin with", Upper: 1}, {Name: "a linearity 1 1", Upper: 1}, {Name: "end", Upper: 1}},
+		Variables: []polytope.Variable{{Name: "to begin with", Lower: longDecimal, Upper: 1}, {Name: "a linearity 1 1", Upper: 1}, {Name: "end", Upper: 1}},
 		Rows: []polytope.Row{{Name: "the hull", Lower: math.Inf(-1), Upper: 2.5, Terms: []polytope.Term{
 			{Variable: 0, Coefficient: 1}, {Variable: 1, Coefficient: 1}, {Variable: 2, Coefficient: 0.5}, {Variable: 2, Coefficient: 0.5},
 		}}}[:rows],
@@ -49,10 +52,18 @@ func printed(t *testing.T, path, tool string, arguments ...string) string {
 
 func TestLRSAndCDDListTheVertices(t *testing.T) {
 	vertex := regexp.MustCompile(`(?m)^ +1( +\S+){3} *$`)
-	for _, tool := range [][]string{{"lrs"}, {"cddexec_gmp", "--rep"}} {
+	for _, tool := range [][]string{{"lrs"}, {"cddexec_gmp", "--rep"}, {"cddexec", "--rep"}} {
 		t.Run(tool[0], func(t *testing.T) {
-			if output := printed(t, written(t, ".ine", 1), tool[0], tool[1:]...); len(vertex.FindAllString(output, -1)) != 10 {
-				t.Errorf("want 10 vertices in\n%s", output)
+			output := printed(t, written(t, ".ine", 1), tool[0], tool[1:]...)
+			vertices, least := vertex.FindAllString(output, -1), 1.0
+			for _, line := range vertices {
+				if first, ok := new(big.Rat).SetString(strings.Fields(line)[1]); ok {
+					x, _ := first.Float64()
+					least = min(least, x)
+				}
+			}
+			if len(vertices) != 10 || math.Abs(least/longDecimal-1) > 1e-8 {
+				t.Errorf("want 10 vertices, from %v up, in\n%s", longDecimal, output)
 			}
 		})
 	}

@@ -121,11 +121,33 @@ func writeRow(w *bufio.Writer, entries []float64, constant float64, terms []poly
 	_, _ = w.Write(append(line, '\n')) // Flush reports any failure
 }
 
-// rational writes the shortest decimal that identifies x as a fraction: 0.1 is 1/10.
+// rational writes the shortest decimal that identifies x as a fraction: 0.1 is
+// 1/10. cdd's floating-point build misreads a part of more than 64 bits, so such
+// a fraction gives way to a simpler one that rounds to x too, if there is one.
 func rational(x float64) string {
-	decimal := strconv.FormatFloat(x, 'g', -1, 64)
-	if fraction, ok := new(big.Rat).SetString(decimal); ok {
-		return fraction.RatString()
+	text := strconv.FormatFloat(x, 'g', -1, 64)
+	decimal, ok := new(big.Rat).SetString(text)
+	if !ok {
+		return text
 	}
-	return decimal
+	if isShort(decimal) {
+		return decimal.RatString()
+	}
+	// The convergents p/q of the continued fraction of above/below.
+	exact := new(big.Rat).SetFloat64(x)
+	above, below := new(big.Int).Set(exact.Num()), new(big.Int).Set(exact.Denom())
+	p, q, lastP, lastQ := big.NewInt(1), big.NewInt(0), big.NewInt(0), big.NewInt(1)
+	for below.Sign() != 0 {
+		whole, rest := new(big.Int).DivMod(above, below, new(big.Int))
+		p, lastP = lastP.Add(lastP, new(big.Int).Mul(whole, p)), p
+		q, lastQ = lastQ.Add(lastQ, new(big.Int).Mul(whole, q)), q
+		above, below = below, rest
+		convergent := new(big.Rat).SetFrac(p, q)
+		if rounded, _ := convergent.Float64(); rounded == x && isShort(convergent) {
+			return convergent.RatString()
+		}
+	}
+	return decimal.RatString()
 }
+
+func isShort(r *big.Rat) bool { return r.Num().IsInt64() && r.Denom().IsInt64() }
