@@ -55,7 +55,7 @@ func TestLRSAndCDDListTheVertices(t *testing.T) {
 	for _, tool := range [][]string{{"lrs"}, {"cddexec_gmp", "--rep"}, {"cddexec", "--rep"}} {
 		t.Run(tool[0], func(t *testing.T) {
 			output := printed(t, written(t, ".ine", 1), tool[0], tool[1:]...)
-			vertices, least := vertex.FindAllString(output, -1), 1.0
+			vertices, least := vertex.FindAllString(output[max(strings.LastIndex(output, "begin"), 0):], -1), 1.0 // lrs may start again
 			for _, line := range vertices {
 				if first, ok := new(big.Rat).SetString(strings.Fields(line)[1]); ok {
 					x, _ := first.Float64()
