@@ -74,7 +74,7 @@ func (s *scanner) advance() {
 		}
 		code, comment, _ := strings.Cut(line, `\`)
 		s.comment(comment)
-		s.isGurobi = s.isGurobi || strings.HasPrefix(comment, " LP format - for model browsing")
+		s.isGurobi = s.isGurobi || s.token.kind == endOfFile && gurobiOpening.MatchString(comment)
 		s.rest = strings.TrimSpace(code)
 	}
 	// A word that follows a sign is a variable, whatever it spells.
@@ -93,6 +93,8 @@ func (s *scanner) advance() {
 		s.token.kind, s.rest = label, after
 	}
 }
+
+var gurobiOpening = regexp.MustCompile(`LP.format.+for.model.browsing`)
 
 // nameLength decides whether a name goes on past a sign that follows it at once.
 func (s *scanner) nameLength(plain int) int {

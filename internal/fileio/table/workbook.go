@@ -22,7 +22,7 @@ const (
 var errNotWorkbook = errors.New("this is not an .xlsx workbook, or it is damaged or has a password; save it again as .xlsx or CSV")
 
 // workbookRecords returns the rows that are not empty of the sheet of that name,
-// or of the only visible sheet that has any.
+// or of the only visible sheet that has any and is not prose.
 func workbookRecords(content []byte, sheet string) (rows []Row, err error) {
 	defer func() {
 		if recover() != nil { // the library trusts some indices that the file gives
@@ -61,12 +61,30 @@ func chooseSheet(book *excelize.File, wanted string) (string, error) {
 		first, err := sheetRecords(book, name, 1)
 		return !visible || err == nil && len(first) == 0
 	})
+	if tables := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isProse(book, name) }); len(tables) > 0 {
+		names = tables
+	}
 	if len(names) > 1 {
 		return "", fmt.Errorf("the workbook has the sheets %.200q; add the name of one to the file's, as in .xlsx:%s", names, names[0])
 	} else if len(names) == 0 {
 		return "", errEmpty
 	}
 	return names[0], nil
+}
+
+// isProse knows a sheet of explanations: one text on each of a few lines, with a sentence among them.
+func isProse(book *excelize.File, sheet string) bool {
+	const mostLines, sentenceWords = 100, 4
+	rows, _ := sheetRecords(book, sheet, mostLines)
+	hasSentence := false
+	for _, row := range rows {
+		filled, first, _ := extent(row.Cells)
+		if filled > 1 || !isText(row.Cells[first]) {
+			return false
+		}
+		hasSentence = hasSentence || len(strings.Fields(row.Cells[first])) >= sentenceWords
+	}
+	return hasSentence && len(rows) < mostLines
 }
 
 // uncalculated matches a cell with a formula and no result, as a script writes it.

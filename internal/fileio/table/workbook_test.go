@@ -48,6 +48,10 @@ func TestWorkbooks(t *testing.T) {
 		want       string
 	}{
 		{"an empty sheet", "", func(book *excelize.File) { _, _ = book.NewSheet("Sheet2") }, plain},
+		{"a sheet of prose", "", func(book *excelize.File) {
+			second(book)
+			_ = book.SetCellValue("June", "A1", "Ask before you change this.")
+		}, plain},
 		{"shown as 13%", "", formatted("C4", 9), plain},
 		{"grouped digits", "", formatted("D6", 3), plain},
 		{"a date", "", formatted("D6", 16), `line 6, column 4: "3-Jan" is not a number`},
