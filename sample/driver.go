@@ -77,7 +77,7 @@ func newDriver(target Target, run *Run, groups int, opts Options) (d *driver, er
 		d.chains = newChains(target.Kernel, run.coordinates, 0, cmp.Or(d.keeper.savedGroups(), groups), opts)
 		run.store, run.groups, run.Converged = d.store, d.groups, false
 		if err = d.keeper.attach(d.chains, &d.course); err == nil {
-			err = d.raise(wanted)
+			err = d.aim(wanted)
 		}
 		if err != nil {
 			err = errors.Join(d.keeper.close(err), run.Close())
@@ -86,15 +86,20 @@ func newDriver(target Target, run *Run, groups int, opts Options) (d *driver, er
 	return d, err
 }
 
-// raise lets a run aim for more than its checkpoint did.
-func (d *driver) raise(wanted request) error {
+// aim lets a run ask for more than its checkpoint did, or for less if it was
+// stopped short of that.
+func (d *driver) aim(wanted request) error {
 	if wanted == d.Request {
 		return nil
 	}
-	if wanted.Size < d.Request.Size {
-		return fault.Invalid("the checkpoint in %s aims for %v, and a run can grow but not shrink to %v", d.keeper.record.Folder, d.Request, wanted)
+	shrinks, reached := wanted.Size < d.Request.Size, d.Length > 0 && d.store.Length() >= d.Length
+	if shrinks && reached {
+		return fault.Invalid("the checkpoint in %s aims for %v and has reached that, so it can grow but not shrink to %v", d.keeper.record.Folder, d.Request, wanted)
 	}
-	if d.Request, d.Failures = wanted, 0; d.Length > 0 {
+	if d.Request, d.Failures = wanted, 0; shrinks && d.Length > 0 {
+		d.Length = d.store.Length()
+	}
+	if d.Length > 0 {
 		d.Length = max(d.Length, d.firstLength())
 	}
 	return nil

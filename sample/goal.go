@@ -36,6 +36,9 @@ func (r request) String() string {
 	return fmt.Sprintf("%d draws", r.Size)
 }
 
+// ess is about the effective size of the run that meets the request.
+func (r request) ess() int { return max(r.Size, leastDraws) }
+
 func (r request) goal(chains, coordinates int) goal {
 	if r.Effective {
 		return essGoal{float64(max(r.Size, leastESS)), chains}

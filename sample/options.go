@@ -26,7 +26,8 @@ type Options struct {
 	Chains int
 	// Checkpoint is a folder in which the run keeps its state. The same call then
 	// goes on from there, and gives the draws of a run that was never stopped.
-	// Draws or ESS may grow, which extends the run; any other change is refused.
+	// Draws or ESS may grow, which extends the run, or shrink if the run was
+	// stopped short of them. Any other change is refused.
 	Checkpoint string
 
 	Seed     uint64
@@ -42,6 +43,8 @@ const (
 
 	maxDraws  = 1_000_000_000
 	maxChains = 4096
+	// A run with so many coordinates is worth a second core, however short it is.
+	costly = 2000
 )
 
 func (o Options) validate() error {
@@ -68,10 +71,11 @@ func (o Options) groups(width, coordinates int) int {
 	if o.Chains > 0 {
 		return ceilDiv(o.Chains, width)
 	}
-	const drawsPerChain, fewest, most, costly = 250, 8, 64, 2000
+	const drawsPerChain, fewest, most = 250, 8, 64
 	size := o.request().Size
-	groups := ceilDiv(min(max(size/drawsPerChain, fewest), most), width)
-	if groups == 1 && coordinates < costly {
+	chains := min(max(size/drawsPerChain, fewest), most)
+	groups := ceilDiv(chains, width)
+	if groups == 1 && chains == fewest && coordinates < costly {
 		return 1
 	}
 	// An even number shares out better, and a divisor of the draws lets a file

@@ -55,7 +55,11 @@ func polytopeKernel(ctx context.Context, body *polytope.Rounded, opts Options) (
 	case "":
 		return fastestKernel(ctx, body, opts)
 	case "coordinate":
-		return walk.NewCoordinate(body), nil
+		tuning, err := tune(ctx, body, opts)
+		if err != nil {
+			return nil, err
+		}
+		return walk.NewTunedCoordinate(body, tuning, opts.Threads), nil
 	case "billiard":
 		return walk.NewBilliard(ctx, body, opts.Threads)
 	default:
@@ -65,23 +69,30 @@ func polytopeKernel(ctx context.Context, body *polytope.Rounded, opts Options) (
 
 // fastestKernel chooses between the two walks. A flight mixes about equally well
 // on every rounded body, whereas a sweep can be held back by a few slow
-// directions. So it tries sweeps for as long as they could still be the cheaper.
+// directions. So it tries sweeps wherever they could be the cheaper.
 func fastestKernel(ctx context.Context, body *polytope.Rounded, opts Options) (walk.Kernel, error) {
-	coordinate := sync.OnceValue(func() walk.Kernel { return walk.NewCoordinate(body) })
+	tuning := sync.OnceValues(func() (walk.Tuning, error) { return tune(ctx, body, opts) })
 	sweepsWin, err := checkpoint.Reuse(checkpoint.Record{Folder: opts.Checkpoint, Name: "walk"}, func() (bool, error) {
-		affordable := billiard.BreakEvenSweeps(body)
-		if fits := billiard.Fits(body); !fits || affordable < 0.5 {
-			return !fits, nil
+		if !billiard.Fits(body) {
+			return true, nil
 		}
-		memory, err := Memory(ctx, Target{Kernel: coordinate(), Readouts: body.Variables}, int(affordable/2), Options{Threads: opts.Threads})
-		return memory < affordable, err
+		ess := float64(opts.request().ess())
+		affordable := billiard.Cost(body, ess) / ess
+		if affordable < leastSweepCost(body) {
+			return false, nil
+		}
+		t, err := tuning()
+		return sweepCost(t) < affordable, err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case sweepsWin:
-		return coordinate(), nil
-	default:
+	}
+	if !sweepsWin {
 		return walk.NewBilliard(ctx, body, opts.Threads)
 	}
+	t, err := tuning()
+	if err != nil {
+		return nil, err
+	}
+	return walk.NewTunedCoordinate(body, t, opts.Threads), nil
 }

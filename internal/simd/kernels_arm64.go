@@ -2,8 +2,6 @@
 
 package simd
 
-import "unsafe"
-
 //go:generate go run -C _asm ./neon -out ../kernels_arm64.s -stubs ../kernels_stubs_arm64.go
 
 // Every arm64 processor that Go runs on has NEON.
@@ -23,23 +21,23 @@ func bounceShort(b *Ball, time, kick float32, row []int16, upcoming *int16) int 
 	return bouncePortable(b, time, kick, row)
 }
 
-func sweep(y []Lanes, lines []*Line, noise []Noise, drops []Lanes) {
+func sweep[T Float](y []T, lines *Lines[T], visits []Visit, noise []int32, drops []float32, total *Lanes) {
 	if active == NEON {
-		sweepNEON(&y[0], &lines[0], &noise[0], unsafe.SliceData(drops), len(lines))
+		runSweep(sweepSinglesNEON, sweepDoublesNEON, sweepTolledNEON, y, lines, visits, noise, drops, total)
 	} else {
-		sweepPortable(y, lines, noise, drops, nil)
+		sweepPortable(y, lines, visits, noise, drops, total)
 	}
 }
 
-func sweepTolled(y []Lanes, lines []*Line, noise []Noise, drops []Lanes, total *Lanes) {
+func fillNoise(n *Noise, dst []int32) {
 	if active == NEON {
-		sweepTolledNEON(&y[0], &lines[0], &noise[0], &drops[0], len(lines), total)
+		fillNoiseNEON(&n[0][0], &dst[0], len(dst))
 	} else {
-		sweepPortable(y, lines, noise, drops, total)
+		fillNoisePortable(n, dst)
 	}
 }
 
-func exponentials(dst []Lanes, noise []Noise, mean float64) {
+func exponentials(dst []float32, noise []int32, mean float32) {
 	if active == NEON {
 		exponentialsNEON(&dst[0], &noise[0], len(dst), mean)
 	} else {

@@ -2,7 +2,6 @@
 
 //go:build !purego
 
-#include "go_asm.h"
 #include "textflag.h"
 
 // func bounceNEON(gap, speed *float32, row, upcoming *float32, solid, total int, time, kick float32) (side int)
@@ -321,86 +320,291 @@ moved:
 	MOVD R6, side+56(FP)
 	RET
 
-// func sweepNEON(y *Lanes, lines **Line, noise *Noise, drops *Lanes, count int)
-TEXT ·sweepNEON(SB), NOSPLIT, $0-40
+// func sweepSinglesNEON(y, lines, visits *byte, count int, noise *int32, drops *float32, total *Lanes)
+TEXT ·sweepSinglesNEON(SB), NOSPLIT, $0-56
 	MOVD y+0(FP), R0
 	MOVD lines+8(FP), R1
-	MOVD noise+16(FP), R2
-	MOVD drops+24(FP), R3
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V0
-	VMOVQ $0x3e00000000000000, $0x3e00000000000000, V1
-	MOVD count+32(FP), R4
+	MOVD visits+16(FP), R2
+	MOVD noise+32(FP), R3
+	MOVD drops+40(FP), R4
+	MOVD count+24(FP), R5
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVQ $0x3000000030000000, $0x3000000030000000, V1
 
-line:
-	MOVD 0(R1), R5
-	CBZ R3, uniform
-	FMOVD Line_Slope(R5), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+visit:
+	SUBS $4, R5, R6
+	BLE fetched
+	MOVWU 64(R2), R7
+	MOVD $20, R8
+	MUL R8, R7, R7
+	MOVD 0(R1), R8
+	ADD R8, R7, R7
+	PRFM 0(R7), PLDL1KEEP
+	PRFM 64(R7), PLDL1KEEP
+	PRFM 128(R7), PLDL1KEEP
+	PRFM 192(R7), PLDL1KEEP
+
+fetched:
+	MOVWU 12(R2), R6
+	TBZ $31, R6, tilted
+	WORD $0x6ea0f802 // fneg v2.4s, v0.4s
+	WORD $0x4ea01c06 // orr v6.16b, v0.16b, v0.16b
+	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
+	WORD $0x4ea01c07 // orr v7.16b, v0.16b, v0.16b
+	WORD $0x6ea0f804 // fneg v4.4s, v0.4s
+	WORD $0x4ea01c08 // orr v8.16b, v0.16b, v0.16b
+	WORD $0x6ea0f805 // fneg v5.4s, v0.4s
+	WORD $0x4ea01c09 // orr v9.16b, v0.16b, v0.16b
+	B sliced
+
+tilted:
+	MOVWU 12(R2), R7
+	MOVD $20, R8
+	MUL R8, R7, R7
+	MOVD 24(R1), R8
+	ADD R8, R7, R7
+	FMOVS 8(R7), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eaa1d4b // orr v11.16b, v10.16b, v10.16b
 	WORD $0x4eaa1d4c // orr v12.16b, v10.16b, v10.16b
 	WORD $0x4eaa1d4d // orr v13.16b, v10.16b, v10.16b
 	WORD $0x4eaa1d4e // orr v14.16b, v10.16b, v10.16b
-	LDP Line_Pulls(R5), (R6, R7)
-	CBZ R7, pullDone
+	MOVWU 0(R7), R8
+	MOVD $8, R9
+	MUL R9, R8, R8
+	MOVD 48(R1), R9
+	ADD R9, R8, R8
+	MOVWU 4(R7), R9
+	CBZ R9, pullDone
 
 pull:
-	MOVD Pull_Coordinate(R6), R8
-	ADD R8<<6, R0, R8
-	FLDPQ 0(R8), (F15, F16)
-	FLDPQ 32(R8), (F17, F18)
-	FMOVD Pull_Weight(R6), F19
-	WORD $0x4fd311eb // fmla v11.2d, v15.2d, v19.d[0]
-	WORD $0x4fd3120c // fmla v12.2d, v16.2d, v19.d[0]
-	WORD $0x4fd3122d // fmla v13.2d, v17.2d, v19.d[0]
-	WORD $0x4fd3124e // fmla v14.2d, v18.2d, v19.d[0]
-	ADD $Pull__size, R6, R6
-	SUBS $1, R7, R7
+	MOVWU 0(R8), R10
+	ADD R10<<2, R0, R10
+	FLDPQ 0(R10), (F15, F16)
+	FLDPQ 32(R10), (F17, F18)
+	FMOVS 4(R8), F19
+	WORD $0x4f9311eb // fmla v11.4s, v15.4s, v19.s[0]
+	WORD $0x4f93120c // fmla v12.4s, v16.4s, v19.s[0]
+	WORD $0x4f93122d // fmla v13.4s, v17.4s, v19.s[0]
+	WORD $0x4f93124e // fmla v14.4s, v18.4s, v19.s[0]
+	ADD $8, R8, R8
+	SUBS $1, R9, R9
 	BGT pull
 
 pullDone:
-	FMOVD Line_Curvature(R5), F15
-	FLDPQ 0(R3), (F17, F18)
-	FLDPQ 32(R3), (F19, F20)
-	WORD $0x4e71d631 // fadd v17.2d, v17.2d, v17.2d
-	WORD $0x4fcf9230 // fmul v16.2d, v17.2d, v15.d[0]
-	WORD $0x4e6bcd70 // fmla v16.2d, v11.2d, v11.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6bd606 // fadd v6.2d, v16.2d, v11.2d
-	WORD $0x6e66fe26 // fdiv v6.2d, v17.2d, v6.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x4eebd602 // fsub v2.2d, v16.2d, v11.2d
-	WORD $0x6e62fe22 // fdiv v2.2d, v17.2d, v2.2d
-	WORD $0x4e72d652 // fadd v18.2d, v18.2d, v18.2d
-	WORD $0x4fcf9250 // fmul v16.2d, v18.2d, v15.d[0]
-	WORD $0x4e6ccd90 // fmla v16.2d, v12.2d, v12.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6cd607 // fadd v7.2d, v16.2d, v12.2d
-	WORD $0x6e67fe47 // fdiv v7.2d, v18.2d, v7.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x4eecd603 // fsub v3.2d, v16.2d, v12.2d
-	WORD $0x6e63fe43 // fdiv v3.2d, v18.2d, v3.2d
-	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
-	WORD $0x4fcf9270 // fmul v16.2d, v19.2d, v15.d[0]
-	WORD $0x4e6dcdb0 // fmla v16.2d, v13.2d, v13.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6dd608 // fadd v8.2d, v16.2d, v13.2d
-	WORD $0x6e68fe68 // fdiv v8.2d, v19.2d, v8.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4eedd604 // fsub v4.2d, v16.2d, v13.2d
-	WORD $0x6e64fe64 // fdiv v4.2d, v19.2d, v4.2d
-	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
-	WORD $0x4fcf9290 // fmul v16.2d, v20.2d, v15.d[0]
-	WORD $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6ed609 // fadd v9.2d, v16.2d, v14.2d
-	WORD $0x6e69fe89 // fdiv v9.2d, v20.2d, v9.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x4eeed605 // fsub v5.2d, v16.2d, v14.2d
-	WORD $0x6e65fe85 // fdiv v5.2d, v20.2d, v5.2d
-	ADD $64, R3, R3
-	B narrow
+	FMOVS 12(R7), F15
+	FMOVS 16(R7), F16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	FLDPQ 0(R4), (F19, F20)
+	FLDPQ 32(R4), (F21, F22)
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4f8f9271 // fmul v17.4s, v19.4s, v15.s[0]
+	WORD $0x4e2bcd71 // fmla v17.4s, v11.4s, v11.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6eb21d71 // bit v17.16b, v11.16b, v18.16b
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x6e31fe73 // fdiv v19.4s, v19.4s, v17.4s
+	WORD $0x4f909231 // fmul v17.4s, v17.4s, v16.s[0]
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4eb1f662 // fmin v2.4s, v19.4s, v17.4s
+	WORD $0x4e31f666 // fmax v6.4s, v19.4s, v17.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4f8f9291 // fmul v17.4s, v20.4s, v15.s[0]
+	WORD $0x4e2ccd91 // fmla v17.4s, v12.4s, v12.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6eb21d91 // bit v17.16b, v12.16b, v18.16b
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x6e31fe94 // fdiv v20.4s, v20.4s, v17.4s
+	WORD $0x4f909231 // fmul v17.4s, v17.4s, v16.s[0]
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4eb1f683 // fmin v3.4s, v20.4s, v17.4s
+	WORD $0x4e31f687 // fmax v7.4s, v20.4s, v17.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x4f8f92b1 // fmul v17.4s, v21.4s, v15.s[0]
+	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e31feb5 // fdiv v21.4s, v21.4s, v17.4s
+	WORD $0x4f909231 // fmul v17.4s, v17.4s, v16.s[0]
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4eb1f6a4 // fmin v4.4s, v21.4s, v17.4s
+	WORD $0x4e31f6a8 // fmax v8.4s, v21.4s, v17.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4f8f92d1 // fmul v17.4s, v22.4s, v15.s[0]
+	WORD $0x4e2ecdd1 // fmla v17.4s, v14.4s, v14.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x6e31fed6 // fdiv v22.4s, v22.4s, v17.4s
+	WORD $0x4f909231 // fmul v17.4s, v17.4s, v16.s[0]
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4eb1f6c5 // fmin v5.4s, v22.4s, v17.4s
+	WORD $0x4e31f6c9 // fmax v9.4s, v22.4s, v17.4s
+	ADD $64, R4, R4
 
-uniform:
+sliced:
+	MOVWU 0(R2), R6
+	MOVD $20, R7
+	MUL R7, R6, R6
+	MOVD 0(R1), R7
+	ADD R7, R6, R6
+	MOVWU 4(R2), R7
+	CBZ R7, chordDone
+
+chord:
+	MOVWU 0(R6), R8
+	ADD R8<<2, R0, R8
+	FLDPQ 0(R8), (F10, F11)
+	FLDPQ 32(R8), (F12, F13)
+	FMOVS 8(R6), F14
+	FMOVS 12(R6), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 16(R6), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eaf1df1 // orr v17.16b, v15.16b, v15.16b
+	WORD $0x4eb01e12 // orr v18.16b, v16.16b, v16.16b
+	WORD $0x4f8e5151 // fmls v17.4s, v10.4s, v14.s[0]
+	WORD $0x4f8e5152 // fmls v18.4s, v10.4s, v14.s[0]
+	WORD $0x4e31f442 // fmax v2.4s, v2.4s, v17.4s
+	WORD $0x4eb2f4c6 // fmin v6.4s, v6.4s, v18.4s
+	WORD $0x4eaf1df1 // orr v17.16b, v15.16b, v15.16b
+	WORD $0x4eb01e12 // orr v18.16b, v16.16b, v16.16b
+	WORD $0x4f8e5171 // fmls v17.4s, v11.4s, v14.s[0]
+	WORD $0x4f8e5172 // fmls v18.4s, v11.4s, v14.s[0]
+	WORD $0x4e31f463 // fmax v3.4s, v3.4s, v17.4s
+	WORD $0x4eb2f4e7 // fmin v7.4s, v7.4s, v18.4s
+	WORD $0x4eaf1df1 // orr v17.16b, v15.16b, v15.16b
+	WORD $0x4eb01e12 // orr v18.16b, v16.16b, v16.16b
+	WORD $0x4f8e5191 // fmls v17.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e5192 // fmls v18.4s, v12.4s, v14.s[0]
+	WORD $0x4e31f484 // fmax v4.4s, v4.4s, v17.4s
+	WORD $0x4eb2f508 // fmin v8.4s, v8.4s, v18.4s
+	WORD $0x4f8e51af // fmls v15.4s, v13.4s, v14.s[0]
+	WORD $0x4f8e51b0 // fmls v16.4s, v13.4s, v14.s[0]
+	WORD $0x4e2ff4a5 // fmax v5.4s, v5.4s, v15.4s
+	WORD $0x4eb0f529 // fmin v9.4s, v9.4s, v16.4s
+	ADD $20, R6, R6
+	SUBS $1, R7, R7
+	BGT chord
+
+chordDone:
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4eaaf442 // fmin v2.4s, v2.4s, v10.4s
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+	WORD $0x4eaaf463 // fmin v3.4s, v3.4s, v10.4s
+	WORD $0x4e2af4e7 // fmax v7.4s, v7.4s, v10.4s
+	WORD $0x4eaaf484 // fmin v4.4s, v4.4s, v10.4s
+	WORD $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
+	WORD $0x4eaaf4a5 // fmin v5.4s, v5.4s, v10.4s
+	WORD $0x4e2af529 // fmax v9.4s, v9.4s, v10.4s
+	FMOVS 8(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FLDPQ 0(R3), (F16, F17)
+	FLDPQ 32(R3), (F18, F19)
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4ea2d4cf // fsub v15.4s, v6.4s, v2.4s
+	WORD $0x4e22d4cb // fadd v11.4s, v6.4s, v2.4s
+	WORD $0x4e2fce0b // fmla v11.4s, v16.4s, v15.4s
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4ea6f56b // fmin v11.4s, v11.4s, v6.4s
+	WORD $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4ea3d4ef // fsub v15.4s, v7.4s, v3.4s
+	WORD $0x4e23d4ec // fadd v12.4s, v7.4s, v3.4s
+	WORD $0x4e2fce2c // fmla v12.4s, v17.4s, v15.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4ea7f58c // fmin v12.4s, v12.4s, v7.4s
+	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x4ea4d50f // fsub v15.4s, v8.4s, v4.4s
+	WORD $0x4e24d50d // fadd v13.4s, v8.4s, v4.4s
+	WORD $0x4e2fce4d // fmla v13.4s, v18.4s, v15.4s
+	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x4ea8f5ad // fmin v13.4s, v13.4s, v8.4s
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4ea5d52f // fsub v15.4s, v9.4s, v5.4s
+	WORD $0x4e25d52e // fadd v14.4s, v9.4s, v5.4s
+	WORD $0x4e2fce6e // fmla v14.4s, v19.4s, v15.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4ea9f5ce // fmin v14.4s, v14.4s, v9.4s
+	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
+	MOVWU 0(R2), R6
+	MOVD $20, R7
+	MUL R7, R6, R6
+	MOVD 0(R1), R7
+	ADD R7, R6, R6
+	MOVWU 4(R2), R7
+	CBZ R7, updateDone
+
+update:
+	MOVWU 0(R6), R8
+	ADD R8<<2, R0, R8
+	FLDPQ 0(R8), (F20, F21)
+	FLDPQ 32(R8), (F22, F23)
+	FMOVS 4(R6), F24
+	WORD $0x4f981174 // fmla v20.4s, v11.4s, v24.s[0]
+	WORD $0x4f981195 // fmla v21.4s, v12.4s, v24.s[0]
+	WORD $0x4f9811b6 // fmla v22.4s, v13.4s, v24.s[0]
+	WORD $0x4f9811d7 // fmla v23.4s, v14.4s, v24.s[0]
+	FSTPQ (F20, F21), 0(R8)
+	FSTPQ (F22, F23), 32(R8)
+	ADD $20, R6, R6
+	SUBS $1, R7, R7
+	BGT update
+
+updateDone:
+	ADD $16, R2, R2
+	ADD $64, R3, R3
+	SUBS $1, R5, R5
+	BGT visit
+	RET
+
+// func sweepDoublesNEON(y, lines, visits *byte, count int, noise *int32, drops *float32, total *Lanes)
+TEXT ·sweepDoublesNEON(SB), NOSPLIT, $0-56
+	MOVD y+0(FP), R0
+	MOVD lines+8(FP), R1
+	MOVD visits+16(FP), R2
+	MOVD noise+32(FP), R3
+	MOVD drops+40(FP), R4
+	MOVD count+24(FP), R5
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V0
+	VMOVQ $0x3e00000000000000, $0x3e00000000000000, V1
+
+visit:
+	SUBS $4, R5, R6
+	BLE fetched
+	MOVWU 64(R2), R7
+	MOVD $40, R8
+	MUL R8, R7, R7
+	MOVD 0(R1), R8
+	ADD R8, R7, R7
+	PRFM 0(R7), PLDL1KEEP
+	PRFM 64(R7), PLDL1KEEP
+	PRFM 128(R7), PLDL1KEEP
+	PRFM 192(R7), PLDL1KEEP
+
+fetched:
+	MOVWU 12(R2), R6
+	TBZ $31, R6, tilted
 	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
 	WORD $0x4ea01c06 // orr v6.16b, v0.16b, v0.16b
 	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
@@ -409,20 +613,116 @@ uniform:
 	WORD $0x4ea01c08 // orr v8.16b, v0.16b, v0.16b
 	WORD $0x6ee0f805 // fneg v5.2d, v0.2d
 	WORD $0x4ea01c09 // orr v9.16b, v0.16b, v0.16b
+	B sliced
 
-narrow:
-	LDP Line_Crossings(R5), (R6, R7)
+tilted:
+	MOVWU 12(R2), R7
+	MOVD $32, R8
+	MUL R8, R7, R7
+	MOVD 24(R1), R8
+	ADD R8, R7, R7
+	FMOVD 8(R7), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	WORD $0x4eaa1d4b // orr v11.16b, v10.16b, v10.16b
+	WORD $0x4eaa1d4c // orr v12.16b, v10.16b, v10.16b
+	WORD $0x4eaa1d4d // orr v13.16b, v10.16b, v10.16b
+	WORD $0x4eaa1d4e // orr v14.16b, v10.16b, v10.16b
+	MOVWU 0(R7), R8
+	MOVD $16, R9
+	MUL R9, R8, R8
+	MOVD 48(R1), R9
+	ADD R9, R8, R8
+	MOVWU 4(R7), R9
+	CBZ R9, pullDone
+
+pull:
+	MOVWU 0(R8), R10
+	ADD R10<<3, R0, R10
+	FLDPQ 0(R10), (F15, F16)
+	FLDPQ 32(R10), (F17, F18)
+	FMOVD 8(R8), F19
+	WORD $0x4fd311eb // fmla v11.2d, v15.2d, v19.d[0]
+	WORD $0x4fd3120c // fmla v12.2d, v16.2d, v19.d[0]
+	WORD $0x4fd3122d // fmla v13.2d, v17.2d, v19.d[0]
+	WORD $0x4fd3124e // fmla v14.2d, v18.2d, v19.d[0]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BGT pull
+
+pullDone:
+	FMOVD 16(R7), F15
+	FMOVD 24(R7), F16
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
+	FLDPQ 0(R4), (F23, F24)
+	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
+	WORD $0x4e617af4 // fcvtl2 v20.2d, v23.4s
+	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
+	WORD $0x4e617b16 // fcvtl2 v22.2d, v24.4s
+	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
+	WORD $0x4fcf9271 // fmul v17.2d, v19.2d, v15.d[0]
+	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21d71 // bit v17.16b, v11.16b, v18.16b
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	WORD $0x6e71fe73 // fdiv v19.2d, v19.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f662 // fmin v2.2d, v19.2d, v17.2d
+	WORD $0x4e71f666 // fmax v6.2d, v19.2d, v17.2d
+	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x4fcf9291 // fmul v17.2d, v20.2d, v15.d[0]
+	WORD $0x4e6ccd91 // fmla v17.2d, v12.2d, v12.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21d91 // bit v17.16b, v12.16b, v18.16b
+	WORD $0x4e6cd631 // fadd v17.2d, v17.2d, v12.2d
+	WORD $0x6e71fe94 // fdiv v20.2d, v20.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f683 // fmin v3.2d, v20.2d, v17.2d
+	WORD $0x4e71f687 // fmax v7.2d, v20.2d, v17.2d
+	WORD $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
+	WORD $0x4fcf92b1 // fmul v17.2d, v21.2d, v15.d[0]
+	WORD $0x4e6dcdb1 // fmla v17.2d, v13.2d, v13.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
+	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
+	WORD $0x6e71feb5 // fdiv v21.2d, v21.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f6a4 // fmin v4.2d, v21.2d, v17.2d
+	WORD $0x4e71f6a8 // fmax v8.2d, v21.2d, v17.2d
+	WORD $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
+	WORD $0x4fcf92d1 // fmul v17.2d, v22.2d, v15.d[0]
+	WORD $0x4e6ecdd1 // fmla v17.2d, v14.2d, v14.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
+	WORD $0x6e71fed6 // fdiv v22.2d, v22.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f6c5 // fmin v5.2d, v22.2d, v17.2d
+	WORD $0x4e71f6c9 // fmax v9.2d, v22.2d, v17.2d
+	ADD $32, R4, R4
+
+sliced:
+	MOVWU 0(R2), R6
+	MOVD $40, R7
+	MUL R7, R6, R6
+	MOVD 0(R1), R7
+	ADD R7, R6, R6
+	MOVWU 4(R2), R7
 	CBZ R7, chordDone
 
 chord:
-	MOVD Crossing_Coordinate(R6), R8
-	ADD R8<<6, R0, R8
+	MOVWU 0(R6), R8
+	ADD R8<<3, R0, R8
 	FLDPQ 0(R8), (F10, F11)
 	FLDPQ 32(R8), (F12, F13)
-	FMOVD Crossing_Inverse(R6), F14
-	FMOVQ Crossing_Behind(R6), F16
-	WORD $0x4e08060f // dup v15.2d, v16.d[0]
-	WORD $0x4e180610 // dup v16.2d, v16.d[1]
+	FMOVD 16(R6), F14
+	FMOVD 24(R6), F15
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	FMOVD 32(R6), F16
+	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	WORD $0x4eaf1df1 // orr v17.16b, v15.16b, v15.16b
 	WORD $0x4eb01e12 // orr v18.16b, v16.16b, v16.16b
 	WORD $0x4fce5151 // fmls v17.2d, v10.2d, v14.d[0]
@@ -445,168 +745,131 @@ chord:
 	WORD $0x4fce51b0 // fmls v16.2d, v13.2d, v14.d[0]
 	WORD $0x4e6ff4a5 // fmax v5.2d, v5.2d, v15.2d
 	WORD $0x4ef0f529 // fmin v9.2d, v9.2d, v16.2d
-	ADD $Crossing__size, R6, R6
+	ADD $40, R6, R6
 	SUBS $1, R7, R7
 	BGT chord
 
 chordDone:
-	FMOVD Line_Jitter(R5), F11
-	WORD $0x4fcb902a // fmul v10.2d, v1.2d, v11.d[0]
-	FLDPQ 0(R2), (F21, F22)
-	WORD $0x0f20a6b1 // sxtl v17.2d, v21.2s
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4eeaf442 // fmin v2.2d, v2.2d, v10.2d
+	WORD $0x4e6af4c6 // fmax v6.2d, v6.2d, v10.2d
+	WORD $0x4eeaf463 // fmin v3.2d, v3.2d, v10.2d
+	WORD $0x4e6af4e7 // fmax v7.2d, v7.2d, v10.2d
+	WORD $0x4eeaf484 // fmin v4.2d, v4.2d, v10.2d
+	WORD $0x4e6af508 // fmax v8.2d, v8.2d, v10.2d
+	WORD $0x4eeaf4a5 // fmin v5.2d, v5.2d, v10.2d
+	WORD $0x4e6af529 // fmax v9.2d, v9.2d, v10.2d
+	FMOVS 8(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e61dd4a // fmul v10.2d, v10.2d, v1.2d
+	FLDPQ 0(R3), (F20, F21)
+	WORD $0x0f20a690 // sxtl v16.2d, v20.2s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4f20a691 // sxtl2 v17.2d, v20.4s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4f20a6b2 // sxtl2 v18.2d, v21.4s
+	WORD $0x0f20a6b2 // sxtl v18.2d, v21.2s
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x0f20a6d3 // sxtl v19.2d, v22.2s
+	WORD $0x4f20a6b3 // sxtl2 v19.2d, v21.4s
 	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4f20a6d4 // sxtl2 v20.2d, v22.4s
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
-	WORD $0x4ee2d4d0 // fsub v16.2d, v6.2d, v2.2d
-	WORD $0x4e62d4cc // fadd v12.2d, v6.2d, v2.2d
-	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x4ee2d4cf // fsub v15.2d, v6.2d, v2.2d
+	WORD $0x4e62d4cb // fadd v11.2d, v6.2d, v2.2d
+	WORD $0x4e6fce0b // fmla v11.2d, v16.2d, v15.2d
 	WORD $0x4e62d442 // fadd v2.2d, v2.2d, v2.2d
-	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
 	WORD $0x4e66d4c6 // fadd v6.2d, v6.2d, v6.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x4ee6f58c // fmin v12.2d, v12.2d, v6.2d
-	WORD $0x4e62f58c // fmax v12.2d, v12.2d, v2.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD $0x4ee3d4f0 // fsub v16.2d, v7.2d, v3.2d
-	WORD $0x4e63d4ed // fadd v13.2d, v7.2d, v3.2d
-	WORD $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x4ee6f56b // fmin v11.2d, v11.2d, v6.2d
+	WORD $0x4e62f56b // fmax v11.2d, v11.2d, v2.2d
+	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
+	WORD $0x4ee3d4ef // fsub v15.2d, v7.2d, v3.2d
+	WORD $0x4e63d4ec // fadd v12.2d, v7.2d, v3.2d
+	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
 	WORD $0x4e63d463 // fadd v3.2d, v3.2d, v3.2d
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
 	WORD $0x4e67d4e7 // fadd v7.2d, v7.2d, v7.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4ee7f5ad // fmin v13.2d, v13.2d, v7.2d
-	WORD $0x4e63f5ad // fmax v13.2d, v13.2d, v3.2d
-	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
-	WORD $0x4ee4d510 // fsub v16.2d, v8.2d, v4.2d
-	WORD $0x4e64d50e // fadd v14.2d, v8.2d, v4.2d
-	WORD $0x4e70ce6e // fmla v14.2d, v19.2d, v16.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4ee7f58c // fmin v12.2d, v12.2d, v7.2d
+	WORD $0x4e63f58c // fmax v12.2d, v12.2d, v3.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD $0x4ee4d50f // fsub v15.2d, v8.2d, v4.2d
+	WORD $0x4e64d50d // fadd v13.2d, v8.2d, v4.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
 	WORD $0x4e64d484 // fadd v4.2d, v4.2d, v4.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
 	WORD $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
-	WORD $0x4ee8f5ce // fmin v14.2d, v14.2d, v8.2d
-	WORD $0x4e64f5ce // fmax v14.2d, v14.2d, v4.2d
-	WORD $0x6e6ade94 // fmul v20.2d, v20.2d, v10.2d
-	WORD $0x4ee5d530 // fsub v16.2d, v9.2d, v5.2d
-	WORD $0x4e65d52f // fadd v15.2d, v9.2d, v5.2d
-	WORD $0x4e70ce8f // fmla v15.2d, v20.2d, v16.2d
+	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
+	WORD $0x4ee8f5ad // fmin v13.2d, v13.2d, v8.2d
+	WORD $0x4e64f5ad // fmax v13.2d, v13.2d, v4.2d
+	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
+	WORD $0x4ee5d52f // fsub v15.2d, v9.2d, v5.2d
+	WORD $0x4e65d52e // fadd v14.2d, v9.2d, v5.2d
+	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
 	WORD $0x4e65d4a5 // fadd v5.2d, v5.2d, v5.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
 	WORD $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	WORD $0x4ee9f5ef // fmin v15.2d, v15.2d, v9.2d
-	WORD $0x4e65f5ef // fmax v15.2d, v15.2d, v5.2d
-	LDP Line_Crossings(R5), (R6, R7)
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x4ee9f5ce // fmin v14.2d, v14.2d, v9.2d
+	WORD $0x4e65f5ce // fmax v14.2d, v14.2d, v5.2d
+	MOVWU 0(R2), R6
+	MOVD $40, R7
+	MUL R7, R6, R6
+	MOVD 0(R1), R7
+	ADD R7, R6, R6
+	MOVWU 4(R2), R7
 	CBZ R7, updateDone
 
 update:
-	MOVD Crossing_Coordinate(R6), R8
-	ADD R8<<6, R0, R8
-	FLDPQ 0(R8), (F21, F22)
-	FLDPQ 32(R8), (F23, F24)
-	FMOVD Crossing_Rate(R6), F25
-	WORD $0x4fd91195 // fmla v21.2d, v12.2d, v25.d[0]
-	WORD $0x4fd911b6 // fmla v22.2d, v13.2d, v25.d[0]
-	WORD $0x4fd911d7 // fmla v23.2d, v14.2d, v25.d[0]
-	WORD $0x4fd911f8 // fmla v24.2d, v15.2d, v25.d[0]
-	FSTPQ (F21, F22), 0(R8)
-	FSTPQ (F23, F24), 32(R8)
-	ADD $Crossing__size, R6, R6
+	MOVWU 0(R6), R8
+	ADD R8<<3, R0, R8
+	FLDPQ 0(R8), (F20, F21)
+	FLDPQ 32(R8), (F22, F23)
+	FMOVD 8(R6), F24
+	WORD $0x4fd81174 // fmla v20.2d, v11.2d, v24.d[0]
+	WORD $0x4fd81195 // fmla v21.2d, v12.2d, v24.d[0]
+	WORD $0x4fd811b6 // fmla v22.2d, v13.2d, v24.d[0]
+	WORD $0x4fd811d7 // fmla v23.2d, v14.2d, v24.d[0]
+	FSTPQ (F20, F21), 0(R8)
+	FSTPQ (F22, F23), 32(R8)
+	ADD $40, R6, R6
 	SUBS $1, R7, R7
 	BGT update
 
 updateDone:
-	ADD $8, R1, R1
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT line
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	SUBS $1, R5, R5
+	BGT visit
 	RET
 
-// func sweepTolledNEON(y *Lanes, lines **Line, noise *Noise, drops *Lanes, count int, total *Lanes)
-TEXT ·sweepTolledNEON(SB), NOSPLIT, $0-48
+// func sweepTolledNEON(y, lines, visits *byte, count int, noise *int32, drops *float32, total *Lanes)
+TEXT ·sweepTolledNEON(SB), NOSPLIT, $0-56
 	MOVD y+0(FP), R0
 	MOVD lines+8(FP), R1
-	MOVD noise+16(FP), R2
-	MOVD drops+24(FP), R3
+	MOVD visits+16(FP), R2
+	MOVD noise+32(FP), R3
+	MOVD drops+40(FP), R4
+	MOVD count+24(FP), R5
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V0
 	VMOVQ $0x3e00000000000000, $0x3e00000000000000, V1
-	MOVD count+32(FP), R4
 
-line:
-	MOVD 0(R1), R5
-	CBZ R3, uniform
-	FMOVD Line_Slope(R5), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	WORD $0x4eaa1d4b // orr v11.16b, v10.16b, v10.16b
-	WORD $0x4eaa1d4c // orr v12.16b, v10.16b, v10.16b
-	WORD $0x4eaa1d4d // orr v13.16b, v10.16b, v10.16b
-	WORD $0x4eaa1d4e // orr v14.16b, v10.16b, v10.16b
-	LDP Line_Pulls(R5), (R6, R7)
-	CBZ R7, pullDone
+visit:
+	SUBS $4, R5, R6
+	BLE fetched
+	MOVWU 64(R2), R7
+	MOVD $40, R8
+	MUL R8, R7, R7
+	MOVD 0(R1), R8
+	ADD R8, R7, R7
+	PRFM 0(R7), PLDL1KEEP
+	PRFM 64(R7), PLDL1KEEP
+	PRFM 128(R7), PLDL1KEEP
+	PRFM 192(R7), PLDL1KEEP
 
-pull:
-	MOVD Pull_Coordinate(R6), R8
-	ADD R8<<6, R0, R8
-	FLDPQ 0(R8), (F15, F16)
-	FLDPQ 32(R8), (F17, F18)
-	FMOVD Pull_Weight(R6), F19
-	WORD $0x4fd311eb // fmla v11.2d, v15.2d, v19.d[0]
-	WORD $0x4fd3120c // fmla v12.2d, v16.2d, v19.d[0]
-	WORD $0x4fd3122d // fmla v13.2d, v17.2d, v19.d[0]
-	WORD $0x4fd3124e // fmla v14.2d, v18.2d, v19.d[0]
-	ADD $Pull__size, R6, R6
-	SUBS $1, R7, R7
-	BGT pull
-
-pullDone:
-	FMOVD Line_Curvature(R5), F15
-	FLDPQ 0(R3), (F17, F18)
-	FLDPQ 32(R3), (F19, F20)
-	WORD $0x4e71d631 // fadd v17.2d, v17.2d, v17.2d
-	WORD $0x4fcf9230 // fmul v16.2d, v17.2d, v15.d[0]
-	WORD $0x4e6bcd70 // fmla v16.2d, v11.2d, v11.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6bd606 // fadd v6.2d, v16.2d, v11.2d
-	WORD $0x6e66fe26 // fdiv v6.2d, v17.2d, v6.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x4eebd602 // fsub v2.2d, v16.2d, v11.2d
-	WORD $0x6e62fe22 // fdiv v2.2d, v17.2d, v2.2d
-	WORD $0x4e72d652 // fadd v18.2d, v18.2d, v18.2d
-	WORD $0x4fcf9250 // fmul v16.2d, v18.2d, v15.d[0]
-	WORD $0x4e6ccd90 // fmla v16.2d, v12.2d, v12.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6cd607 // fadd v7.2d, v16.2d, v12.2d
-	WORD $0x6e67fe47 // fdiv v7.2d, v18.2d, v7.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x4eecd603 // fsub v3.2d, v16.2d, v12.2d
-	WORD $0x6e63fe43 // fdiv v3.2d, v18.2d, v3.2d
-	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
-	WORD $0x4fcf9270 // fmul v16.2d, v19.2d, v15.d[0]
-	WORD $0x4e6dcdb0 // fmla v16.2d, v13.2d, v13.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6dd608 // fadd v8.2d, v16.2d, v13.2d
-	WORD $0x6e68fe68 // fdiv v8.2d, v19.2d, v8.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4eedd604 // fsub v4.2d, v16.2d, v13.2d
-	WORD $0x6e64fe64 // fdiv v4.2d, v19.2d, v4.2d
-	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
-	WORD $0x4fcf9290 // fmul v16.2d, v20.2d, v15.d[0]
-	WORD $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x4e6ed609 // fadd v9.2d, v16.2d, v14.2d
-	WORD $0x6e69fe89 // fdiv v9.2d, v20.2d, v9.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x4eeed605 // fsub v5.2d, v16.2d, v14.2d
-	WORD $0x6e65fe85 // fdiv v5.2d, v20.2d, v5.2d
-	ADD $64, R3, R3
-	B narrow
-
-uniform:
+fetched:
+	MOVWU 12(R2), R6
+	TBZ $31, R6, tilted
 	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
 	WORD $0x4ea01c06 // orr v6.16b, v0.16b, v0.16b
 	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
@@ -615,8 +878,98 @@ uniform:
 	WORD $0x4ea01c08 // orr v8.16b, v0.16b, v0.16b
 	WORD $0x6ee0f805 // fneg v5.2d, v0.2d
 	WORD $0x4ea01c09 // orr v9.16b, v0.16b, v0.16b
+	B sliced
 
-narrow:
+tilted:
+	MOVWU 12(R2), R7
+	MOVD $32, R8
+	MUL R8, R7, R7
+	MOVD 24(R1), R8
+	ADD R8, R7, R7
+	FMOVD 8(R7), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	WORD $0x4eaa1d4b // orr v11.16b, v10.16b, v10.16b
+	WORD $0x4eaa1d4c // orr v12.16b, v10.16b, v10.16b
+	WORD $0x4eaa1d4d // orr v13.16b, v10.16b, v10.16b
+	WORD $0x4eaa1d4e // orr v14.16b, v10.16b, v10.16b
+	MOVWU 0(R7), R8
+	MOVD $16, R9
+	MUL R9, R8, R8
+	MOVD 48(R1), R9
+	ADD R9, R8, R8
+	MOVWU 4(R7), R9
+	CBZ R9, pullDone
+
+pull:
+	MOVWU 0(R8), R10
+	ADD R10<<3, R0, R10
+	FLDPQ 0(R10), (F15, F16)
+	FLDPQ 32(R10), (F17, F18)
+	FMOVD 8(R8), F19
+	WORD $0x4fd311eb // fmla v11.2d, v15.2d, v19.d[0]
+	WORD $0x4fd3120c // fmla v12.2d, v16.2d, v19.d[0]
+	WORD $0x4fd3122d // fmla v13.2d, v17.2d, v19.d[0]
+	WORD $0x4fd3124e // fmla v14.2d, v18.2d, v19.d[0]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BGT pull
+
+pullDone:
+	FMOVD 16(R7), F15
+	FMOVD 24(R7), F16
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
+	FLDPQ 0(R4), (F23, F24)
+	WORD $0x0e617af3 // fcvtl v19.2d, v23.2s
+	WORD $0x4e617af4 // fcvtl2 v20.2d, v23.4s
+	WORD $0x0e617b15 // fcvtl v21.2d, v24.2s
+	WORD $0x4e617b16 // fcvtl2 v22.2d, v24.4s
+	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
+	WORD $0x4fcf9271 // fmul v17.2d, v19.2d, v15.d[0]
+	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21d71 // bit v17.16b, v11.16b, v18.16b
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	WORD $0x6e71fe73 // fdiv v19.2d, v19.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f662 // fmin v2.2d, v19.2d, v17.2d
+	WORD $0x4e71f666 // fmax v6.2d, v19.2d, v17.2d
+	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x4fcf9291 // fmul v17.2d, v20.2d, v15.d[0]
+	WORD $0x4e6ccd91 // fmla v17.2d, v12.2d, v12.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21d91 // bit v17.16b, v12.16b, v18.16b
+	WORD $0x4e6cd631 // fadd v17.2d, v17.2d, v12.2d
+	WORD $0x6e71fe94 // fdiv v20.2d, v20.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f683 // fmin v3.2d, v20.2d, v17.2d
+	WORD $0x4e71f687 // fmax v7.2d, v20.2d, v17.2d
+	WORD $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
+	WORD $0x4fcf92b1 // fmul v17.2d, v21.2d, v15.d[0]
+	WORD $0x4e6dcdb1 // fmla v17.2d, v13.2d, v13.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
+	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
+	WORD $0x6e71feb5 // fdiv v21.2d, v21.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f6a4 // fmin v4.2d, v21.2d, v17.2d
+	WORD $0x4e71f6a8 // fmax v8.2d, v21.2d, v17.2d
+	WORD $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
+	WORD $0x4fcf92d1 // fmul v17.2d, v22.2d, v15.d[0]
+	WORD $0x4e6ecdd1 // fmla v17.2d, v14.2d, v14.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
+	WORD $0x6e71fed6 // fdiv v22.2d, v22.2d, v17.2d
+	WORD $0x4fd09231 // fmul v17.2d, v17.2d, v16.d[0]
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4ef1f6c5 // fmin v5.2d, v22.2d, v17.2d
+	WORD $0x4e71f6c9 // fmax v9.2d, v22.2d, v17.2d
+	ADD $32, R4, R4
+
+sliced:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -625,22 +978,33 @@ narrow:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6f00e411 // movi v17.2d, #0
-	MOVD Line_Tolls(R5), R6
-	LDP Line_Crossings(R5), (R7, R8)
+	MOVWU 0(R2), R6
+	MOVD $16, R7
+	MUL R7, R6, R6
+	MOVD 72(R1), R7
+	ADD R7, R6, R6
+	MOVWU 0(R2), R7
+	MOVD $40, R8
+	MUL R8, R7, R7
+	MOVD 0(R1), R8
+	ADD R8, R7, R7
+	MOVWU 4(R2), R8
 	CBZ R8, chordDone
 
 chord:
-	MOVD Crossing_Coordinate(R7), R9
-	ADD R9<<6, R0, R9
+	MOVWU 0(R7), R9
+	ADD R9<<3, R0, R9
 	FLDPQ 0(R9), (F18, F19)
 	FLDPQ 32(R9), (F20, F21)
-	FMOVQ Toll_Behind(R6), F23
-	WORD $0x4e0806f6 // dup v22.2d, v23.d[0]
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVD Crossing_Inverse(R7), F25
-	FMOVQ Crossing_Behind(R7), F27
-	WORD $0x4e08077a // dup v26.2d, v27.d[0]
-	WORD $0x4e18077b // dup v27.2d, v27.d[1]
+	FMOVD 0(R6), F22
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	FMOVD 8(R6), F23
+	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	FMOVD 16(R7), F25
+	FMOVD 24(R7), F26
+	WORD $0x4e08075a // dup v26.2d, v26.d[0]
+	FMOVD 32(R7), F27
+	WORD $0x4e08077b // dup v27.2d, v27.d[0]
 	WORD $0x4eba1f5c // orr v28.16b, v26.16b, v26.16b
 	WORD $0x4ebb1f7d // orr v29.16b, v27.16b, v27.16b
 	WORD $0x4fd9525c // fmls v28.2d, v18.2d, v25.d[0]
@@ -679,250 +1043,324 @@ chord:
 	WORD $0x6eb81ef1 // bit v17.16b, v23.16b, v24.16b
 	WORD $0x4e7af4a5 // fmax v5.2d, v5.2d, v26.2d
 	WORD $0x4efbf529 // fmin v9.2d, v9.2d, v27.2d
-	ADD $Toll__size, R6, R6
-	ADD $Crossing__size, R7, R7
+	ADD $16, R6, R6
+	ADD $40, R7, R7
 	SUBS $1, R8, R8
 	BGT chord
 
 chordDone:
-	MOVD total+40(FP), R7
-	FLDPQ 0(R7), (F19, F20)
-	FLDPQ 32(R7), (F21, F22)
-	WORD $0x4ee2d4d2 // fsub v18.2d, v6.2d, v2.2d
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4ef2f442 // fmin v2.2d, v2.2d, v18.2d
+	WORD $0x4e72f4c6 // fmax v6.2d, v6.2d, v18.2d
+	WORD $0x4ef2f463 // fmin v3.2d, v3.2d, v18.2d
+	WORD $0x4e72f4e7 // fmax v7.2d, v7.2d, v18.2d
+	WORD $0x4ef2f484 // fmin v4.2d, v4.2d, v18.2d
+	WORD $0x4e72f508 // fmax v8.2d, v8.2d, v18.2d
+	WORD $0x4ef2f4a5 // fmin v5.2d, v5.2d, v18.2d
+	WORD $0x4e72f529 // fmax v9.2d, v9.2d, v18.2d
+	MOVD total+48(FP), R7
+	FLDPQ 0(R7), (F20, F21)
+	FLDPQ 32(R7), (F22, F23)
+	WORD $0x4ee2d4d3 // fsub v19.2d, v6.2d, v2.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x6e72fd4a // fdiv v10.2d, v10.2d, v18.2d
-	WORD $0x4e6ad673 // fadd v19.2d, v19.2d, v10.2d
-	WORD $0x4ee3d4f2 // fsub v18.2d, v7.2d, v3.2d
+	WORD $0x6e73fd4a // fdiv v10.2d, v10.2d, v19.2d
+	WORD $0x4e6ad694 // fadd v20.2d, v20.2d, v10.2d
+	WORD $0x4ee3d4f3 // fsub v19.2d, v7.2d, v3.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x6e72fd6b // fdiv v11.2d, v11.2d, v18.2d
-	WORD $0x4e6bd694 // fadd v20.2d, v20.2d, v11.2d
-	WORD $0x4ee4d512 // fsub v18.2d, v8.2d, v4.2d
+	WORD $0x6e73fd6b // fdiv v11.2d, v11.2d, v19.2d
+	WORD $0x4e6bd6b5 // fadd v21.2d, v21.2d, v11.2d
+	WORD $0x4ee4d513 // fsub v19.2d, v8.2d, v4.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x6e72fd8c // fdiv v12.2d, v12.2d, v18.2d
-	WORD $0x4e6cd6b5 // fadd v21.2d, v21.2d, v12.2d
-	WORD $0x4ee5d532 // fsub v18.2d, v9.2d, v5.2d
+	WORD $0x6e73fd8c // fdiv v12.2d, v12.2d, v19.2d
+	WORD $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
+	WORD $0x4ee5d533 // fsub v19.2d, v9.2d, v5.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x6e72fdad // fdiv v13.2d, v13.2d, v18.2d
-	WORD $0x4e6dd6d6 // fadd v22.2d, v22.2d, v13.2d
-	FSTPQ (F19, F20), 0(R7)
-	FSTPQ (F21, F22), 32(R7)
-	FMOVD Line_Jitter(R5), F11
-	WORD $0x4fcb902a // fmul v10.2d, v1.2d, v11.d[0]
-	FLDPQ 0(R2), (F21, F22)
-	WORD $0x0f20a6b1 // sxtl v17.2d, v21.2s
+	WORD $0x6e73fdad // fdiv v13.2d, v13.2d, v19.2d
+	WORD $0x4e6dd6f7 // fadd v23.2d, v23.2d, v13.2d
+	FSTPQ (F20, F21), 0(R7)
+	FSTPQ (F22, F23), 32(R7)
+	FMOVS 8(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e61dd4a // fmul v10.2d, v10.2d, v1.2d
+	FLDPQ 0(R3), (F20, F21)
+	WORD $0x0f20a690 // sxtl v16.2d, v20.2s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4f20a691 // sxtl2 v17.2d, v20.4s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4f20a6b2 // sxtl2 v18.2d, v21.4s
+	WORD $0x0f20a6b2 // sxtl v18.2d, v21.2s
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x0f20a6d3 // sxtl v19.2d, v22.2s
+	WORD $0x4f20a6b3 // sxtl2 v19.2d, v21.4s
 	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4f20a6d4 // sxtl2 v20.2d, v22.4s
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
-	WORD $0x4ee2d4d0 // fsub v16.2d, v6.2d, v2.2d
-	WORD $0x4e62d4cc // fadd v12.2d, v6.2d, v2.2d
-	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x4ee2d4cf // fsub v15.2d, v6.2d, v2.2d
+	WORD $0x4e62d4cb // fadd v11.2d, v6.2d, v2.2d
+	WORD $0x4e6fce0b // fmla v11.2d, v16.2d, v15.2d
 	WORD $0x4e62d442 // fadd v2.2d, v2.2d, v2.2d
-	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
 	WORD $0x4e66d4c6 // fadd v6.2d, v6.2d, v6.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x4ee6f58c // fmin v12.2d, v12.2d, v6.2d
-	WORD $0x4e62f58c // fmax v12.2d, v12.2d, v2.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD $0x4ee3d4f0 // fsub v16.2d, v7.2d, v3.2d
-	WORD $0x4e63d4ed // fadd v13.2d, v7.2d, v3.2d
-	WORD $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x4ee6f56b // fmin v11.2d, v11.2d, v6.2d
+	WORD $0x4e62f56b // fmax v11.2d, v11.2d, v2.2d
+	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
+	WORD $0x4ee3d4ef // fsub v15.2d, v7.2d, v3.2d
+	WORD $0x4e63d4ec // fadd v12.2d, v7.2d, v3.2d
+	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
 	WORD $0x4e63d463 // fadd v3.2d, v3.2d, v3.2d
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
 	WORD $0x4e67d4e7 // fadd v7.2d, v7.2d, v7.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4ee7f5ad // fmin v13.2d, v13.2d, v7.2d
-	WORD $0x4e63f5ad // fmax v13.2d, v13.2d, v3.2d
-	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
-	WORD $0x4ee4d510 // fsub v16.2d, v8.2d, v4.2d
-	WORD $0x4e64d50e // fadd v14.2d, v8.2d, v4.2d
-	WORD $0x4e70ce6e // fmla v14.2d, v19.2d, v16.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4ee7f58c // fmin v12.2d, v12.2d, v7.2d
+	WORD $0x4e63f58c // fmax v12.2d, v12.2d, v3.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD $0x4ee4d50f // fsub v15.2d, v8.2d, v4.2d
+	WORD $0x4e64d50d // fadd v13.2d, v8.2d, v4.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
 	WORD $0x4e64d484 // fadd v4.2d, v4.2d, v4.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
 	WORD $0x4e68d508 // fadd v8.2d, v8.2d, v8.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
-	WORD $0x4ee8f5ce // fmin v14.2d, v14.2d, v8.2d
-	WORD $0x4e64f5ce // fmax v14.2d, v14.2d, v4.2d
-	WORD $0x6e6ade94 // fmul v20.2d, v20.2d, v10.2d
-	WORD $0x4ee5d530 // fsub v16.2d, v9.2d, v5.2d
-	WORD $0x4e65d52f // fadd v15.2d, v9.2d, v5.2d
-	WORD $0x4e70ce8f // fmla v15.2d, v20.2d, v16.2d
+	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
+	WORD $0x4ee8f5ad // fmin v13.2d, v13.2d, v8.2d
+	WORD $0x4e64f5ad // fmax v13.2d, v13.2d, v4.2d
+	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
+	WORD $0x4ee5d52f // fsub v15.2d, v9.2d, v5.2d
+	WORD $0x4e65d52e // fadd v14.2d, v9.2d, v5.2d
+	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
 	WORD $0x4e65d4a5 // fadd v5.2d, v5.2d, v5.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
 	WORD $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	WORD $0x4ee9f5ef // fmin v15.2d, v15.2d, v9.2d
-	WORD $0x4e65f5ef // fmax v15.2d, v15.2d, v5.2d
-	LDP Line_Crossings(R5), (R6, R7)
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x4ee9f5ce // fmin v14.2d, v14.2d, v9.2d
+	WORD $0x4e65f5ce // fmax v14.2d, v14.2d, v5.2d
+	MOVWU 0(R2), R6
+	MOVD $40, R7
+	MUL R7, R6, R6
+	MOVD 0(R1), R7
+	ADD R7, R6, R6
+	MOVWU 4(R2), R7
 	CBZ R7, updateDone
 
 update:
-	MOVD Crossing_Coordinate(R6), R8
-	ADD R8<<6, R0, R8
-	FLDPQ 0(R8), (F21, F22)
-	FLDPQ 32(R8), (F23, F24)
-	FMOVD Crossing_Rate(R6), F25
-	WORD $0x4fd91195 // fmla v21.2d, v12.2d, v25.d[0]
-	WORD $0x4fd911b6 // fmla v22.2d, v13.2d, v25.d[0]
-	WORD $0x4fd911d7 // fmla v23.2d, v14.2d, v25.d[0]
-	WORD $0x4fd911f8 // fmla v24.2d, v15.2d, v25.d[0]
-	FSTPQ (F21, F22), 0(R8)
-	FSTPQ (F23, F24), 32(R8)
-	ADD $Crossing__size, R6, R6
+	MOVWU 0(R6), R8
+	ADD R8<<3, R0, R8
+	FLDPQ 0(R8), (F20, F21)
+	FLDPQ 32(R8), (F22, F23)
+	FMOVD 8(R6), F24
+	WORD $0x4fd81174 // fmla v20.2d, v11.2d, v24.d[0]
+	WORD $0x4fd81195 // fmla v21.2d, v12.2d, v24.d[0]
+	WORD $0x4fd811b6 // fmla v22.2d, v13.2d, v24.d[0]
+	WORD $0x4fd811d7 // fmla v23.2d, v14.2d, v24.d[0]
+	FSTPQ (F20, F21), 0(R8)
+	FSTPQ (F22, F23), 32(R8)
+	ADD $40, R6, R6
 	SUBS $1, R7, R7
 	BGT update
 
 updateDone:
-	ADD $8, R1, R1
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT line
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	SUBS $1, R5, R5
+	BGT visit
 	RET
 
-// func exponentialsNEON(dst *Lanes, noise *Noise, count int, mean float64)
-TEXT ·exponentialsNEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD noise+8(FP), R1
-	FMOVD mean+24(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	VMOVQ $0x41e0000000100000, $0x41e0000000100000, V1
-	VMOVQ $0x41f0000000000000, $0x41f0000000000000, V2
-	VMOVQ $0x41e6a09e667f3bcd, $0x41e6a09e667f3bcd, V3
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V4
-	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V5
-	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V6
-	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V7
-	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V8
-	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V9
-	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V10
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V11
+// func fillNoiseNEON(state *uint64, dst *int32, count int)
+TEXT ·fillNoiseNEON(SB), NOSPLIT, $0-24
+	MOVD state+0(FP), R0
+	MOVD dst+8(FP), R1
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 32(R0), (F2, F3)
+	FLDPQ 64(R0), (F4, F5)
+	FLDPQ 96(R0), (F6, F7)
+	FLDPQ 128(R0), (F8, F9)
+	FLDPQ 160(R0), (F10, F11)
+	FLDPQ 192(R0), (F12, F13)
+	FLDPQ 224(R0), (F14, F15)
 	MOVD count+16(FP), R2
 
-lanes:
-	FLDPQ 0(R1), (F16, F17)
-	WORD $0x0f20a60c // sxtl v12.2d, v16.2s
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4f20a60d // sxtl2 v13.2d, v16.4s
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x0f20a62e // sxtl v14.2d, v17.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4f20a62f // sxtl2 v15.2d, v17.4s
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x6ee38590 // sub v16.2d, v12.2d, v3.2d
-	WORD $0x4f4c0610 // sshr v16.2d, v16.2d, #52
-	WORD $0x4f745614 // shl v20.2d, v16.2d, #52
-	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4e62d594 // fadd v20.2d, v12.2d, v2.2d
-	WORD $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	WORD $0x6e74fd8c // fdiv v12.2d, v12.2d, v20.2d
-	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	WORD $0x6ee385b1 // sub v17.2d, v13.2d, v3.2d
-	WORD $0x4f4c0631 // sshr v17.2d, v17.2d, #52
-	WORD $0x4f745634 // shl v20.2d, v17.2d, #52
-	WORD $0x6ef485ad // sub v13.2d, v13.2d, v20.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4e62d5b4 // fadd v20.2d, v13.2d, v2.2d
-	WORD $0x4ee2d5ad // fsub v13.2d, v13.2d, v2.2d
-	WORD $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
-	WORD $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
-	WORD $0x6ee385d2 // sub v18.2d, v14.2d, v3.2d
-	WORD $0x4f4c0652 // sshr v18.2d, v18.2d, #52
-	WORD $0x4f745654 // shl v20.2d, v18.2d, #52
-	WORD $0x6ef485ce // sub v14.2d, v14.2d, v20.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e62d5d4 // fadd v20.2d, v14.2d, v2.2d
-	WORD $0x4ee2d5ce // fsub v14.2d, v14.2d, v2.2d
-	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
-	WORD $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
-	WORD $0x6ee385f3 // sub v19.2d, v15.2d, v3.2d
-	WORD $0x4f4c0673 // sshr v19.2d, v19.2d, #52
-	WORD $0x4f745674 // shl v20.2d, v19.2d, #52
-	WORD $0x6ef485ef // sub v15.2d, v15.2d, v20.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e62d5f4 // fadd v20.2d, v15.2d, v2.2d
-	WORD $0x4ee2d5ef // fsub v15.2d, v15.2d, v2.2d
-	WORD $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
-	WORD $0x4ea51cb9 // orr v25.16b, v5.16b, v5.16b
-	WORD $0x4ea51cba // orr v26.16b, v5.16b, v5.16b
-	WORD $0x4ea51cbb // orr v27.16b, v5.16b, v5.16b
-	WORD $0x4ea51cbc // orr v28.16b, v5.16b, v5.16b
-	WORD $0x6e6cdd95 // fmul v21.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb6 // fmul v22.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd7 // fmul v23.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf8 // fmul v24.2d, v15.2d, v15.2d
-	WORD $0x4ea61cdd // orr v29.16b, v6.16b, v6.16b
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
+block:
+	WORD $0x4eec8410 // add v16.2d, v0.2d, v12.2d
+	WORD $0x4f515494 // shl v20.2d, v4.2d, #17
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x4f6d5594 // shl v20.2d, v12.2d, #45
+	WORD $0x6f6d058c // ushr v12.2d, v12.2d, #19
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x4eed8431 // add v17.2d, v1.2d, v13.2d
+	WORD $0x4f5154b4 // shl v20.2d, v5.2d, #17
+	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
+	WORD $0x6e251dad // eor v13.16b, v13.16b, v5.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
+	WORD $0x6e341d29 // eor v9.16b, v9.16b, v20.16b
+	WORD $0x4f6d55b4 // shl v20.2d, v13.2d, #45
+	WORD $0x6f6d05ad // ushr v13.2d, v13.2d, #19
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x4eee8452 // add v18.2d, v2.2d, v14.2d
+	WORD $0x4f5154d4 // shl v20.2d, v6.2d, #17
+	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2e1c42 // eor v2.16b, v2.16b, v14.16b
+	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
+	WORD $0x4f6d55d4 // shl v20.2d, v14.2d, #45
+	WORD $0x6f6d05ce // ushr v14.2d, v14.2d, #19
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x4eef8473 // add v19.2d, v3.2d, v15.2d
+	WORD $0x4f5154f4 // shl v20.2d, v7.2d, #17
+	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x6e271def // eor v15.16b, v15.16b, v7.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x6e2f1c63 // eor v3.16b, v3.16b, v15.16b
+	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD $0x4f6d55f4 // shl v20.2d, v15.2d, #45
+	WORD $0x6f6d05ef // ushr v15.2d, v15.2d, #19
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	FSTPQ (F16, F17), 0(R1)
+	FSTPQ (F18, F19), 32(R1)
+	ADD $64, R1, R1
+	SUBS $16, R2, R2
+	BGT block
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	FSTPQ (F4, F5), 64(R0)
+	FSTPQ (F6, F7), 96(R0)
+	FSTPQ (F8, F9), 128(R0)
+	FSTPQ (F10, F11), 160(R0)
+	FSTPQ (F12, F13), 192(R0)
+	FSTPQ (F14, F15), 224(R0)
+	RET
+
+// func exponentialsNEON(dst *float32, noise *int32, count int, mean float32)
+TEXT ·exponentialsNEON(SB), NOSPLIT, $0-28
+	MOVD dst+0(FP), R0
+	MOVD noise+8(FP), R1
+	FMOVS mean+24(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V1
+	VMOVQ $0x4effffff4effffff, $0x4effffff4effffff, V2
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V3
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V4
+	VMOVQ $0x4eb504f34eb504f3, $0x4eb504f34eb504f3, V5
+	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V6
+	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V7
+	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V8
+	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V9
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V10
+	MOVD count+16(FP), R2
+
+block:
+	FLDPQ 0(R1), (F11, F12)
+	FLDPQ 32(R1), (F13, F14)
+	WORD $0x6f3f056b // ushr v11.4s, v11.4s, #1
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
+	WORD $0x6ea5856f // sub v15.4s, v11.4s, v5.4s
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, #23
+	WORD $0x4f3755f3 // shl v19.4s, v15.4s, #23
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e24d573 // fadd v19.4s, v11.4s, v4.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x6e33fd6b // fdiv v11.4s, v11.4s, v19.4s
+	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
+	WORD $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea2f58c // fmin v12.4s, v12.4s, v2.4s
+	WORD $0x6ea58590 // sub v16.4s, v12.4s, v5.4s
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, #23
+	WORD $0x4f375613 // shl v19.4s, v16.4s, #23
+	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e24d593 // fadd v19.4s, v12.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e33fd8c // fdiv v12.4s, v12.4s, v19.4s
+	WORD $0x6f3f05ad // ushr v13.4s, v13.4s, #1
+	WORD $0x4ea11dad // orr v13.16b, v13.16b, v1.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea2f5ad // fmin v13.4s, v13.4s, v2.4s
+	WORD $0x6ea585b1 // sub v17.4s, v13.4s, v5.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4f375633 // shl v19.4s, v17.4s, #23
+	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e24d5b3 // fadd v19.4s, v13.4s, v4.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x6e33fdad // fdiv v13.4s, v13.4s, v19.4s
+	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
+	WORD $0x4ea11dce // orr v14.16b, v14.16b, v1.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
+	WORD $0x6ea585d2 // sub v18.4s, v14.4s, v5.4s
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD $0x4f375653 // shl v19.4s, v18.4s, #23
+	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e24d5d3 // fadd v19.4s, v14.4s, v4.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e33fdce // fdiv v14.4s, v14.4s, v19.4s
+	WORD $0x4ea61cd8 // orr v24.16b, v6.16b, v6.16b
 	WORD $0x4ea61cd9 // orr v25.16b, v6.16b, v6.16b
-	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
 	WORD $0x4ea61cda // orr v26.16b, v6.16b, v6.16b
-	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
 	WORD $0x4ea61cdb // orr v27.16b, v6.16b, v6.16b
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
+	WORD $0x6e2bdd74 // fmul v20.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd95 // fmul v21.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
 	WORD $0x4ea71cfc // orr v28.16b, v7.16b, v7.16b
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	WORD $0x4ea71cfd // orr v29.16b, v7.16b, v7.16b
-	WORD $0x4e76cf3d // fmla v29.2d, v25.2d, v22.2d
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4ea71cf8 // orr v24.16b, v7.16b, v7.16b
+	WORD $0x4e35cf38 // fmla v24.4s, v25.4s, v21.4s
 	WORD $0x4ea71cf9 // orr v25.16b, v7.16b, v7.16b
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
+	WORD $0x4e36cf59 // fmla v25.4s, v26.4s, v22.4s
 	WORD $0x4ea71cfa // orr v26.16b, v7.16b, v7.16b
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
 	WORD $0x4ea81d1b // orr v27.16b, v8.16b, v8.16b
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
+	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
 	WORD $0x4ea81d1c // orr v28.16b, v8.16b, v8.16b
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea81d1d // orr v29.16b, v8.16b, v8.16b
-	WORD $0x4e77cf3d // fmla v29.2d, v25.2d, v23.2d
+	WORD $0x4e35cf1c // fmla v28.4s, v24.4s, v21.4s
+	WORD $0x4ea81d18 // orr v24.16b, v8.16b, v8.16b
+	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
 	WORD $0x4ea81d19 // orr v25.16b, v8.16b, v8.16b
-	WORD $0x4e78cf59 // fmla v25.2d, v26.2d, v24.2d
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	WORD $0x4ea91d3a // orr v26.16b, v9.16b, v9.16b
-	WORD $0x4e75cf7a // fmla v26.2d, v27.2d, v21.2d
+	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
 	WORD $0x4ea91d3b // orr v27.16b, v9.16b, v9.16b
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	WORD $0x4e35cf9b // fmla v27.4s, v28.4s, v21.4s
 	WORD $0x4ea91d3c // orr v28.16b, v9.16b, v9.16b
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	WORD $0x4ea91d3d // orr v29.16b, v9.16b, v9.16b
-	WORD $0x4e78cf3d // fmla v29.2d, v25.2d, v24.2d
+	WORD $0x4e36cf1c // fmla v28.4s, v24.4s, v22.4s
+	WORD $0x4ea91d38 // orr v24.16b, v9.16b, v9.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
 	WORD $0x4eaa1d59 // orr v25.16b, v10.16b, v10.16b
-	WORD $0x4e75cf59 // fmla v25.2d, v26.2d, v21.2d
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
 	WORD $0x4eaa1d5a // orr v26.16b, v10.16b, v10.16b
-	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
 	WORD $0x4eaa1d5b // orr v27.16b, v10.16b, v10.16b
-	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
 	WORD $0x4eaa1d5c // orr v28.16b, v10.16b, v10.16b
-	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	WORD $0x4eab1d7d // orr v29.16b, v11.16b, v11.16b
-	WORD $0x4e75cf3d // fmla v29.2d, v25.2d, v21.2d
-	WORD $0x4eab1d79 // orr v25.16b, v11.16b, v11.16b
-	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
-	WORD $0x4eab1d7a // orr v26.16b, v11.16b, v11.16b
-	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
-	WORD $0x4eab1d7b // orr v27.16b, v11.16b, v11.16b
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	WORD $0x6e6cdfbd // fmul v29.2d, v29.2d, v12.2d
-	WORD $0x4e64ce1d // fmla v29.2d, v16.2d, v4.2d
-	WORD $0x6e60dfbd // fmul v29.2d, v29.2d, v0.2d
-	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
-	WORD $0x4e64ce39 // fmla v25.2d, v17.2d, v4.2d
-	WORD $0x6e60df39 // fmul v25.2d, v25.2d, v0.2d
-	WORD $0x6e6edf5a // fmul v26.2d, v26.2d, v14.2d
-	WORD $0x4e64ce5a // fmla v26.2d, v18.2d, v4.2d
-	WORD $0x6e60df5a // fmul v26.2d, v26.2d, v0.2d
-	WORD $0x6e6fdf7b // fmul v27.2d, v27.2d, v15.2d
-	WORD $0x4e64ce7b // fmla v27.2d, v19.2d, v4.2d
-	WORD $0x6e60df7b // fmul v27.2d, v27.2d, v0.2d
-	FSTPQ (F29, F25), 0(R0)
-	FSTPQ (F26, F27), 32(R0)
+	WORD $0x4e37cf1c // fmla v28.4s, v24.4s, v23.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x4e23cdf9 // fmla v25.4s, v15.4s, v3.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x4e23ce1a // fmla v26.4s, v16.4s, v3.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x4e23ce3b // fmla v27.4s, v17.4s, v3.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x4e23ce5c // fmla v28.4s, v18.4s, v3.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FSTPQ (F25, F26), 0(R0)
+	FSTPQ (F27, F28), 32(R0)
 	ADD $64, R0, R0
-	ADD $32, R1, R1
-	SUBS $1, R2, R2
-	BGT lanes
+	ADD $64, R1, R1
+	SUBS $16, R2, R2
+	BGT block
 	RET
 
 // func multiplyRowsNEON(dst, src *Lanes, starts, columns *int32, values *float64, rows int)

@@ -12,15 +12,13 @@ func bounceShort(b *Ball, time, kick float32, row []int16, _ *int16) int {
 	return bouncePortable(b, time, kick, row)
 }
 
-func sweep(y []Lanes, lines []*Line, noise []Noise, drops []Lanes) {
-	sweepPortable(y, lines, noise, drops, nil)
+func sweep[T Float](y []T, lines *Lines[T], visits []Visit, noise []int32, drops []float32, total *Lanes) {
+	sweepPortable(y, lines, visits, noise, drops, total)
 }
 
-func sweepTolled(y []Lanes, lines []*Line, noise []Noise, drops []Lanes, total *Lanes) {
-	sweepPortable(y, lines, noise, drops, total)
-}
+func fillNoise(n *Noise, dst []int32) { fillNoisePortable(n, dst) }
 
-func exponentials(dst []Lanes, noise []Noise, mean float64) { exponentialsPortable(dst, noise, mean) }
+func exponentials(dst []float32, noise []int32, mean float32) { exponentialsPortable(dst, noise, mean) }
 
 func multiplyRows(a *SparseRows, dst, src []Lanes) { multiplyRowsPortable(a, dst, src) }
 

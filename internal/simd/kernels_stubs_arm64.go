@@ -11,13 +11,19 @@ func bounceNEON(gap, speed *float32, row, upcoming *float32, solid, total int, t
 func bounceShortNEON(gap, speed *float32, row, upcoming *int16, solid, total int, time, kick float32) (side int)
 
 //go:noescape
-func sweepNEON(y *Lanes, lines **Line, noise *Noise, drops *Lanes, count int)
+func sweepSinglesNEON(y, lines, visits *byte, count int, noise *int32, drops *float32, total *Lanes)
 
 //go:noescape
-func sweepTolledNEON(y *Lanes, lines **Line, noise *Noise, drops *Lanes, count int, total *Lanes)
+func sweepDoublesNEON(y, lines, visits *byte, count int, noise *int32, drops *float32, total *Lanes)
 
 //go:noescape
-func exponentialsNEON(dst *Lanes, noise *Noise, count int, mean float64)
+func sweepTolledNEON(y, lines, visits *byte, count int, noise *int32, drops *float32, total *Lanes)
+
+//go:noescape
+func fillNoiseNEON(state *uint64, dst *int32, count int)
+
+//go:noescape
+func exponentialsNEON(dst *float32, noise *int32, count int, mean float32)
 
 //go:noescape
 func multiplyRowsNEON(dst, src *Lanes, starts, columns *int32, values *float64, rows int)

@@ -1,103 +1,139 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
-// Line is one direction of a coordinate walk. A move by t along it multiplies the
-// target's density by exp(−g·t − ½·Curvature·t²), where g is Slope plus the pulls.
-type Line struct {
-	Crossings []Crossing // at least one
-	Pulls     []Pull
-	// Jitter, in (0, 1], scales the noise to a share of the chord's length.
-	Jitter           float64
-	Slope, Curvature float64
+// Float is a precision that sweeps run in.
+type Float interface{ float32 | float64 }
+
+// Width returns how many numbers of a precision fill the space of one [Lanes].
+func Width[T Float]() int { return int(unsafe.Sizeof(Lanes{}) / unsafe.Sizeof(T(0))) }
+
+// Lines holds the directions of a coordinate walk, for a point that has [Width]
+// lanes of each coordinate, one coordinate after another.
+type Lines[T Float] struct {
+	Crossings []Crossing[T]
+	Tilts     []Tilt[T]
+	Pulls     []Pull[T]
 	// Tolls has one item for each crossing. Only [SweepTolled] needs it.
 	Tolls []Toll
+}
+
+// Visit is one move along a line.
+type Visit struct {
+	// The line has Count crossings, at least one, from First on.
+	First, Count int32
+	// Jitter, in (0, 1], scales the noise to a share of the chord's length.
+	Jitter float32
+	// Tilt is the index of the line's tilt, or negative if the density is flat along it.
+	Tilt int32
+}
+
+// Crossing is what a line does to one coordinate y: a move by t adds Rate·t to
+// it, and stays within its limits for Behind − y·Inverse ≤ t ≤ Ahead − y·Inverse.
+type Crossing[T Float] struct {
+	At                           int32 // the index of the coordinate's first lane
+	Rate, Inverse, Behind, Ahead T
+}
+
+// Tilt says that a move by t multiplies the density by exp(−g·t − ½·Curvature·t²),
+// where g is Slope plus Count pulls from First on. Make one with [NewTilt].
+type Tilt[T Float] struct {
+	First, Count               int32
+	Slope, Curvature, Flatness T
+}
+
+// NewTilt returns a tilt whose slice can be found without a test for zero: a
+// curvature far below any that matters stands in for none.
+func NewTilt[T Float](slope, curvature float64, firstPull, pulls int) Tilt[T] {
+	curvature = max(curvature, 1e-28)
+	return Tilt[T]{int32(firstPull), int32(pulls), T(slope), T(curvature), T(1 / curvature)}
+}
+
+// Pull adds Weight times a coordinate to a line's slope.
+type Pull[T Float] struct {
+	At     int32
+	Weight T
 }
 
 // Toll is what a crossing's two limits charge.
 type Toll struct{ Behind, Ahead float64 }
 
-// Crossing is what a line does to one coordinate y: a move by t adds Rate·t to
-// it, and stays within its limits for Behind − y·Inverse ≤ t ≤ Ahead − y·Inverse.
-type Crossing struct {
-	Coordinate                   int
-	Rate, Inverse, Behind, Ahead float64
-}
-
-// Pull adds Weight times a coordinate to a line's slope.
-type Pull struct {
-	Coordinate int
-	Weight     float64
-}
-
-// Noise is a random int32 for each lane, the low half of each word first.
-type Noise = [LaneCount / 2]uint64
-
-// Sweep moves the point y in every lane along each line in turn. It mirrors the
-// point about the middle of its chord, adds the jittered noise, and folds the
-// result back at the chord's ends. That move is symmetric, so it keeps the
-// uniform law, and with a jitter of 1 it is a uniform draw from the chord.
+// Sweep moves the point y in every lane along each visited line in turn. It
+// mirrors the point about the middle of its chord, adds the jittered noise, and
+// folds the result back at the chord's ends. That move is symmetric, so it keeps
+// the uniform law, and with a jitter of 1 it is a uniform draw from the chord. A
+// chord always reaches the point, even if round-off has put that past a limit.
 //
-// For the uniform law drops is nil. Otherwise it holds a standard exponential
-// number for each line, and the chord is cut to the slice on which the log
-// density drops by no more than that. Coordinates are not checked against the
-// length of y.
-func Sweep(y []Lanes, lines []*Line, noise []Noise, drops []Lanes) {
-	if drops != nil {
-		drops = drops[:len(lines)]
-	}
-	sweep(y, lines, noise[:len(lines)], drops)
+// Each visit takes one lane's worth of noise. One with a tilt also takes as many
+// drops, which are positive exponential numbers, and cuts its chord to the slice
+// on which the log density drops by no more than that. No index is checked.
+func Sweep[T Float](y []T, lines *Lines[T], visits []Visit, noise []int32, drops []float32) {
+	sweep(y, lines, visits, noise[:len(visits)*Width[T]()], drops, nil)
 }
 
-// SweepTolled is [Sweep] with drops that also adds to total, for each line, the
-// tolls at its chord's ends divided by the chord's length. An end that the slice
-// has cut charges nothing.
-func SweepTolled(y []Lanes, lines []*Line, noise []Noise, drops []Lanes, total *Lanes) {
-	sweepTolled(y, lines, noise[:len(lines)], drops[:len(lines)], total)
+// SweepTolled is [Sweep] that also adds to total, for each visit, the tolls at its
+// chord's ends divided by the chord's length. An end that the slice has cut
+// charges nothing.
+func SweepTolled(y []float64, lines *Lines[float64], visits []Visit, noise []int32, drops []float32, total *Lanes) {
+	sweep(y, lines, visits, noise[:len(visits)*LaneCount], drops, total)
 }
 
-func sweepPortable(y []Lanes, lines []*Line, noise []Noise, drops []Lanes, total *Lanes) {
-	for k, line := range lines {
-		var moves Lanes
+func sweepPortable[T Float](y []T, lines *Lines[T], visits []Visit, noise []int32, drops []float32, total *Lanes) {
+	width := Width[T]()
+	var space [2 * LaneCount]T
+	for k, visit := range visits {
+		moves := space[:width]
 		for lane := range moves {
-			behind, ahead := math.Inf(-1), math.Inf(1)
-			if drops != nil {
-				behind, ahead = line.slice(y, lane, drops[k][lane])
+			behind, ahead := T(math.Inf(-1)), T(math.Inf(1))
+			if visit.Tilt >= 0 {
+				behind, ahead = lines.slice(y[lane:], visit, T(drops[lane]))
 			}
-			var due Toll
-			for i := range line.Crossings {
-				c := &line.Crossings[i]
-				shift := y[c.Coordinate][lane] * c.Inverse
-				if total != nil && behind < c.Behind-shift {
-					due.Behind = line.Tolls[i].Behind
-				}
-				if total != nil && c.Ahead-shift < ahead {
-					due.Ahead = line.Tolls[i].Ahead
-				}
-				behind, ahead = max(behind, c.Behind-shift), min(ahead, c.Ahead-shift)
-			}
+			behind, ahead, due := lines.chord(y[lane:], visit, behind, ahead, total != nil)
 			if total != nil {
-				total[lane] += (due.Behind + due.Ahead) / (ahead - behind)
+				total[lane] += due / float64(ahead-behind)
 			}
-			random := float64(int32(noise[k][lane/2]>>(lane%2*32))) / (1 << 31)
-			move := behind + ahead + line.Jitter*random*(ahead-behind)
+			move := behind + ahead + T(visit.Jitter)*0x1p-31*T(noise[k*width+lane])*(ahead-behind)
 			moves[lane] = max(min(move, 2*ahead-move), 2*behind-move)
 		}
-		for _, c := range line.Crossings {
+		if visit.Tilt >= 0 {
+			drops = drops[width:]
+		}
+		for _, c := range lines.Crossings[visit.First:][:visit.Count] {
+			values := y[c.At:][:len(moves)]
 			for lane, move := range moves {
-				y[c.Coordinate][lane] += c.Rate * move
+				values[lane] += c.Rate * move
 			}
 		}
 	}
 }
 
-// slice solves g·t + ½·Curvature·t² = drop, in a form that gives an infinite
-// root, and no NaN, where the curvature is zero.
-func (l *Line) slice(y []Lanes, lane int, drop float64) (behind, ahead float64) {
-	g := l.Slope
-	for _, pull := range l.Pulls {
-		g += pull.Weight * y[pull.Coordinate][lane]
+// slice solves g·t + ½·Curvature·t² = drop, in a form that cancels no digits.
+func (l *Lines[T]) slice(y []T, visit Visit, drop T) (behind, ahead T) {
+	tilt := &l.Tilts[visit.Tilt]
+	g := tilt.Slope
+	for _, pull := range l.Pulls[tilt.First:][:tilt.Count] {
+		g += pull.Weight * y[pull.At]
 	}
-	root := math.Sqrt(g*g + 2*drop*l.Curvature)
-	return -2 * drop / (root - g), 2 * drop / (root + g)
+	q := g + T(math.Copysign(math.Sqrt(float64(g*g+2*drop*tilt.Curvature)), float64(g)))
+	near, far := 2*drop/q, -q*tilt.Flatness
+	return min(near, far), max(near, far)
+}
+
+func (l *Lines[T]) chord(y []T, visit Visit, behind, ahead T, tolled bool) (_, _ T, due float64) {
+	var toll Toll
+	for i := visit.First; i < visit.First+visit.Count; i++ {
+		c := &l.Crossings[i]
+		shift := y[c.At] * c.Inverse
+		if tolled && behind < c.Behind-shift {
+			toll.Behind = l.Tolls[i].Behind
+		}
+		if tolled && c.Ahead-shift < ahead {
+			toll.Ahead = l.Tolls[i].Ahead
+		}
+		behind, ahead = max(behind, c.Behind-shift), min(ahead, c.Ahead-shift)
+	}
+	return min(behind, 0), max(ahead, 0), toll.Behind + toll.Ahead
 }

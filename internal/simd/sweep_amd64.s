@@ -4,72 +4,387 @@
 
 #include "textflag.h"
 
-DATA noiseUnit<>+0(SB)/8, $0x3e00000000000000
-GLOBL noiseUnit<>(SB), RODATA|NOPTR, $8
+DATA noiseUnit<>+0(SB)/4, $0x30000000
+GLOBL noiseUnit<>(SB), RODATA|NOPTR, $4
 
-DATA infinities<>+0(SB)/8, $0xfff0000000000000
-DATA infinities<>+8(SB)/8, $0x7ff0000000000000
-GLOBL infinities<>(SB), RODATA|NOPTR, $16
+DATA lowest32<>+0(SB)/4, $0xff800000
+GLOBL lowest32<>(SB), RODATA|NOPTR, $4
 
-// func sweepAVX512(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sweepAVX512(SB), NOSPLIT, $0-40
-	MOVQ y+0(FP), AX
-	MOVQ lines+8(FP), CX
-	MOVQ count+32(FP), DX
-	MOVQ noise+16(FP), BX
-	MOVQ drops+24(FP), SI
+DATA highest32<>+0(SB)/4, $0x7f800000
+GLOBL highest32<>(SB), RODATA|NOPTR, $4
 
-line:
-	MOVQ         (CX), DI
-	VBROADCASTSD infinities<>+0(SB), Z0
-	VBROADCASTSD infinities<>+8(SB), Z1
-	TESTQ        SI, SI
-	JZ           sliced
-	VBROADCASTSD 56(DI), Z0
-	MOVQ         24(DI), R8
-	IMUL3Q       $0x10, 32(DI), R9
-	ADDQ         R8, R9
-	CMPQ         R8, R9
+DATA signBit32<>+0(SB)/4, $0x80000000
+GLOBL signBit32<>(SB), RODATA|NOPTR, $4
+
+DATA lowest64<>+0(SB)/8, $0xfff0000000000000
+GLOBL lowest64<>(SB), RODATA|NOPTR, $8
+
+DATA highest64<>+0(SB)/8, $0x7ff0000000000000
+GLOBL highest64<>(SB), RODATA|NOPTR, $8
+
+DATA signBit64<>+0(SB)/8, $0x8000000000000000
+GLOBL signBit64<>(SB), RODATA|NOPTR, $8
+
+// func sweepSinglesAVX512(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·sweepSinglesAVX512(SB), NOSPLIT, $0-56
+	MOVQ   y+0(FP), AX
+	MOVQ   lines+8(FP), CX
+	MOVQ   visits+16(FP), DX
+	MOVQ   noise+32(FP), BX
+	MOVQ   drops+40(FP), SI
+	MOVQ   count+24(FP), DI
+	IMUL3Q $0x10, DI, DI
+	LEAQ   -16(DX)(DI*1), DI
+
+visit:
+	VBROADCASTSS lowest32<>+0(SB), Z0
+	VBROADCASTSS highest32<>+0(SB), Z1
+	CMPL         12(DX), $0x00
+	JLT          sliced
+	MOVL         12(DX), R8
+	IMUL3Q       $0x14, R8, R8
+	ADDQ         24(CX), R8
+	VBROADCASTSS 8(R8), Z0
+	MOVL         (R8), R9
+	IMUL3Q       $0x08, R9, R9
+	ADDQ         48(CX), R9
+	MOVL         4(R8), R10
+	IMUL3Q       $0x08, R10, R10
+	ADDQ         R9, R10
+	CMPQ         R9, R10
 	JEQ          pulled
 
 pull:
-	MOVQ         (R8), R10
-	SHLQ         $0x06, R10
-	VBROADCASTSD 8(R8), Z1
-	VFMADD231PD  (AX)(R10*1), Z1, Z0
-	ADDQ         $0x10, R8
-	CMPQ         R8, R9
+	MOVL         (R9), R11
+	VBROADCASTSS 4(R9), Z1
+	VFMADD231PS  (AX)(R11*4), Z1, Z0
+	ADDQ         $0x08, R9
+	CMPQ         R9, R10
 	JCS          pull
 
 pulled:
-	VBROADCASTSD 64(DI), Z3
-	VMOVUPD      (SI), Z2
-	VADDPD       Z2, Z2, Z2
-	VMULPD       Z2, Z3, Z3
-	VFMADD231PD  Z0, Z0, Z3
-	VSQRTPD      Z3, Z3
-	VADDPD       Z0, Z3, Z1
-	VDIVPD       Z1, Z2, Z1
-	VXORPD       Z4, Z4, Z4
-	VSUBPD       Z2, Z4, Z2
-	VSUBPD       Z0, Z3, Z0
-	VDIVPD       Z0, Z2, Z0
+	VBROADCASTSS 12(R8), Z3
+	VBROADCASTSS signBit32<>+0(SB), Z4
+	VMOVUPS      (SI), Z1
+	VADDPS       Z1, Z1, Z1
+	VMULPS       Z1, Z3, Z3
+	VFMADD231PS  Z0, Z0, Z3
+	VSQRTPS      Z3, Z3
+	VBROADCASTSS 16(R8), Z2
+	VXORPD       Z4, Z2, Z2
+	VANDPD       Z0, Z4, Z4
+	VORPD        Z4, Z3, Z3
+	VADDPS       Z0, Z3, Z3
+	VDIVPS       Z3, Z1, Z1
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z1, Z2, Z0
+	VMAXPS       Z1, Z2, Z1
 	ADDQ         $0x40, SI
 
 sliced:
-	MOVQ   (DI), R8
-	IMUL3Q $0x28, 8(DI), R9
+	MOVL   (DX), R8
+	IMUL3Q $0x14, R8, R8
+	ADDQ   (CX), R8
+	MOVL   4(DX), R9
+	IMUL3Q $0x14, R9, R9
 	ADDQ   R8, R9
 	MOVQ   R8, R10
 
 chord:
-	MOVQ         (R10), R11
-	SHLQ         $0x06, R11
+	MOVL         (R10), R11
+	VBROADCASTSS 8(R10), Z2
+	VBROADCASTSS 12(R10), Z3
+	VBROADCASTSS 16(R10), Z4
+	VMOVUPD      (AX)(R11*4), Z5
+	VMOVAPD      Z5, Z6
+	VFNMADD213PS Z3, Z2, Z5
+	VFNMADD213PS Z4, Z2, Z6
+	VMAXPS       Z5, Z0, Z0
+	VMINPS       Z6, Z1, Z1
+	ADDQ         $0x14, R10
+	CMPQ         R10, R9
+	JCS          chord
+	VXORPD       Z2, Z2, Z2
+	VMINPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMOVSS       8(DX), X2
+	VMULSS       noiseUnit<>+0(SB), X2, X2
+	VBROADCASTSS X2, Z2
+	VCVTDQ2PS    (BX), Z3
+	VMULPS       Z2, Z3, Z3
+	VSUBPS       Z0, Z1, Z4
+	VADDPS       Z0, Z1, Z2
+	VFMADD231PS  Z3, Z4, Z2
+	VADDPS       Z0, Z0, Z0
+	VSUBPS       Z2, Z0, Z0
+	VADDPS       Z1, Z1, Z1
+	VSUBPS       Z2, Z1, Z1
+	VMINPS       Z1, Z2, Z2
+	VMAXPS       Z0, Z2, Z2
+	LEAQ         64(DX), R10
+	CMPQ         R10, DI
+	CMOVQHI      DI, R10
+	MOVL         (R10), R10
+	IMUL3Q       $0x14, R10, R10
+	ADDQ         (CX), R10
+	SUBQ         R8, R10
+
+update:
+	MOVL         (R8), R11
+	PREFETCHT0   (R8)(R10*1)
+	VBROADCASTSS 4(R8), Z0
+	VMOVUPD      (AX)(R11*4), Z1
+	VFMADD231PS  Z2, Z0, Z1
+	VMOVUPD      Z1, (AX)(R11*4)
+	ADDQ         $0x14, R8
+	CMPQ         R8, R9
+	JCS          update
+	PREFETCHT0   -1(R9)(R10*1)
+	ADDQ         $0x40, BX
+	ADDQ         $0x10, DX
+	CMPQ         DX, DI
+	JLS          visit
+	VZEROUPPER
+	RET
+
+// func sweepSinglesAVX2(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·sweepSinglesAVX2(SB), NOSPLIT, $0-56
+	MOVQ   y+0(FP), AX
+	MOVQ   lines+8(FP), CX
+	MOVQ   visits+16(FP), DX
+	MOVQ   noise+32(FP), BX
+	MOVQ   drops+40(FP), SI
+	MOVQ   count+24(FP), DI
+	IMUL3Q $0x10, DI, DI
+	LEAQ   -16(DX)(DI*1), DI
+
+visit:
+	VBROADCASTSS lowest32<>+0(SB), Y0
+	VBROADCASTSS highest32<>+0(SB), Y1
+	VBROADCASTSS lowest32<>+0(SB), Y2
+	VBROADCASTSS highest32<>+0(SB), Y3
+	CMPL         12(DX), $0x00
+	JLT          sliced
+	MOVL         12(DX), R8
+	IMUL3Q       $0x14, R8, R8
+	ADDQ         24(CX), R8
+	VBROADCASTSS 8(R8), Y0
+	VBROADCASTSS 8(R8), Y2
+	MOVL         (R8), R9
+	IMUL3Q       $0x08, R9, R9
+	ADDQ         48(CX), R9
+	MOVL         4(R8), R10
+	IMUL3Q       $0x08, R10, R10
+	ADDQ         R9, R10
+	CMPQ         R9, R10
+	JEQ          pulled
+
+pull:
+	MOVL         (R9), R11
+	VBROADCASTSS 4(R9), Y1
+	VFMADD231PS  (AX)(R11*4), Y1, Y0
+	VFMADD231PS  32(AX)(R11*4), Y1, Y2
+	ADDQ         $0x08, R9
+	CMPQ         R9, R10
+	JCS          pull
+
+pulled:
+	VBROADCASTSS 12(R8), Y4
+	VBROADCASTSS signBit32<>+0(SB), Y5
+	VMOVUPS      (SI), Y1
+	VADDPS       Y1, Y1, Y1
+	VMULPS       Y1, Y4, Y4
+	VFMADD231PS  Y0, Y0, Y4
+	VSQRTPS      Y4, Y4
+	VBROADCASTSS 16(R8), Y3
+	VXORPD       Y5, Y3, Y3
+	VANDPD       Y0, Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VADDPS       Y0, Y4, Y4
+	VDIVPS       Y4, Y1, Y1
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y1, Y3, Y0
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSS 12(R8), Y5
+	VBROADCASTSS signBit32<>+0(SB), Y6
+	VMOVUPS      32(SI), Y3
+	VADDPS       Y3, Y3, Y3
+	VMULPS       Y3, Y5, Y5
+	VFMADD231PS  Y2, Y2, Y5
+	VSQRTPS      Y5, Y5
+	VBROADCASTSS 16(R8), Y4
+	VXORPD       Y6, Y4, Y4
+	VANDPD       Y2, Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VADDPS       Y2, Y5, Y5
+	VDIVPS       Y5, Y3, Y3
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y3, Y4, Y2
+	VMAXPS       Y3, Y4, Y3
+	ADDQ         $0x40, SI
+
+sliced:
+	MOVL   (DX), R8
+	IMUL3Q $0x14, R8, R8
+	ADDQ   (CX), R8
+	MOVL   4(DX), R9
+	IMUL3Q $0x14, R9, R9
+	ADDQ   R8, R9
+	MOVQ   R8, R10
+
+chord:
+	MOVL         (R10), R11
+	VBROADCASTSS 8(R10), Y4
+	VBROADCASTSS 12(R10), Y5
+	VBROADCASTSS 16(R10), Y6
+	VMOVUPD      (AX)(R11*4), Y7
+	VMOVAPD      Y7, Y8
+	VFNMADD213PS Y5, Y4, Y7
+	VFNMADD213PS Y6, Y4, Y8
+	VMAXPS       Y7, Y0, Y0
+	VMINPS       Y8, Y1, Y1
+	VMOVUPD      32(AX)(R11*4), Y7
+	VMOVAPD      Y7, Y8
+	VFNMADD213PS Y5, Y4, Y7
+	VFNMADD213PS Y6, Y4, Y8
+	VMAXPS       Y7, Y2, Y2
+	VMINPS       Y8, Y3, Y3
+	ADDQ         $0x14, R10
+	CMPQ         R10, R9
+	JCS          chord
+	VXORPD       Y4, Y4, Y4
+	VMINPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y1, Y1
+	VMINPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VMOVSS       8(DX), X4
+	VMULSS       noiseUnit<>+0(SB), X4, X4
+	VBROADCASTSS X4, Y4
+	VCVTDQ2PS    (BX), Y6
+	VMULPS       Y4, Y6, Y6
+	VSUBPS       Y0, Y1, Y7
+	VADDPS       Y0, Y1, Y5
+	VFMADD231PS  Y6, Y7, Y5
+	VADDPS       Y0, Y0, Y0
+	VSUBPS       Y5, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VSUBPS       Y5, Y1, Y1
+	VMINPS       Y1, Y5, Y5
+	VMAXPS       Y0, Y5, Y5
+	VCVTDQ2PS    32(BX), Y0
+	VMULPS       Y4, Y0, Y0
+	VSUBPS       Y2, Y3, Y4
+	VADDPS       Y2, Y3, Y1
+	VFMADD231PS  Y0, Y4, Y1
+	VADDPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y2
+	VADDPS       Y3, Y3, Y3
+	VSUBPS       Y1, Y3, Y3
+	VMINPS       Y3, Y1, Y1
+	VMAXPS       Y2, Y1, Y1
+	LEAQ         64(DX), R10
+	CMPQ         R10, DI
+	CMOVQHI      DI, R10
+	MOVL         (R10), R10
+	IMUL3Q       $0x14, R10, R10
+	ADDQ         (CX), R10
+	SUBQ         R8, R10
+
+update:
+	MOVL         (R8), R11
+	PREFETCHT0   (R8)(R10*1)
+	VBROADCASTSS 4(R8), Y0
+	VMOVUPD      (AX)(R11*4), Y2
+	VFMADD231PS  Y5, Y0, Y2
+	VMOVUPD      Y2, (AX)(R11*4)
+	VMOVUPD      32(AX)(R11*4), Y2
+	VFMADD231PS  Y1, Y0, Y2
+	VMOVUPD      Y2, 32(AX)(R11*4)
+	ADDQ         $0x14, R8
+	CMPQ         R8, R9
+	JCS          update
+	PREFETCHT0   -1(R9)(R10*1)
+	ADDQ         $0x40, BX
+	ADDQ         $0x10, DX
+	CMPQ         DX, DI
+	JLS          visit
+	VZEROUPPER
+	RET
+
+// func sweepDoublesAVX512(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·sweepDoublesAVX512(SB), NOSPLIT, $0-56
+	MOVQ   y+0(FP), AX
+	MOVQ   lines+8(FP), CX
+	MOVQ   visits+16(FP), DX
+	MOVQ   noise+32(FP), BX
+	MOVQ   drops+40(FP), SI
+	MOVQ   count+24(FP), DI
+	IMUL3Q $0x10, DI, DI
+	LEAQ   -16(DX)(DI*1), DI
+
+visit:
+	VBROADCASTSD lowest64<>+0(SB), Z0
+	VBROADCASTSD highest64<>+0(SB), Z1
+	CMPL         12(DX), $0x00
+	JLT          sliced
+	MOVL         12(DX), R8
+	IMUL3Q       $0x20, R8, R8
+	ADDQ         24(CX), R8
+	VBROADCASTSD 8(R8), Z0
+	MOVL         (R8), R9
+	IMUL3Q       $0x10, R9, R9
+	ADDQ         48(CX), R9
+	MOVL         4(R8), R10
+	IMUL3Q       $0x10, R10, R10
+	ADDQ         R9, R10
+	CMPQ         R9, R10
+	JEQ          pulled
+
+pull:
+	MOVL         (R9), R11
+	VBROADCASTSD 8(R9), Z1
+	VFMADD231PD  (AX)(R11*8), Z1, Z0
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JCS          pull
+
+pulled:
+	VBROADCASTSD 16(R8), Z3
+	VBROADCASTSD signBit64<>+0(SB), Z4
+	VCVTPS2PD    (SI), Z1
+	VADDPD       Z1, Z1, Z1
+	VMULPD       Z1, Z3, Z3
+	VFMADD231PD  Z0, Z0, Z3
+	VSQRTPD      Z3, Z3
+	VBROADCASTSD 24(R8), Z2
+	VXORPD       Z4, Z2, Z2
+	VANDPD       Z0, Z4, Z4
+	VORPD        Z4, Z3, Z3
+	VADDPD       Z0, Z3, Z3
+	VDIVPD       Z3, Z1, Z1
+	VMULPD       Z3, Z2, Z2
+	VMINPD       Z1, Z2, Z0
+	VMAXPD       Z1, Z2, Z1
+	ADDQ         $0x20, SI
+
+sliced:
+	MOVL   (DX), R8
+	IMUL3Q $0x28, R8, R8
+	ADDQ   (CX), R8
+	MOVL   4(DX), R9
+	IMUL3Q $0x28, R9, R9
+	ADDQ   R8, R9
+	MOVQ   R8, R10
+
+chord:
+	MOVL         (R10), R11
 	VBROADCASTSD 16(R10), Z2
 	VBROADCASTSD 24(R10), Z3
 	VBROADCASTSD 32(R10), Z4
-	VMOVUPD      (AX)(R11*1), Z5
+	VMOVUPD      (AX)(R11*8), Z5
 	VMOVAPD      Z5, Z6
 	VFNMADD213PD Z3, Z2, Z5
 	VFNMADD213PD Z4, Z2, Z6
@@ -78,9 +393,13 @@ chord:
 	ADDQ         $0x28, R10
 	CMPQ         R10, R9
 	JCS          chord
-	VBROADCASTSD 48(DI), Z2
-	VBROADCASTSD noiseUnit<>+0(SB), Z3
-	VMULPD       Z3, Z2, Z2
+	VXORPD       Z2, Z2, Z2
+	VMINPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
+	VMOVSS       8(DX), X2
+	VMULSS       noiseUnit<>+0(SB), X2, X2
+	VCVTSS2SD    X2, X2, X2
+	VBROADCASTSD X2, Z2
 	VCVTDQ2PD    (BX), Z3
 	VMULPD       Z2, Z3, Z3
 	VSUBPD       Z0, Z1, Z4
@@ -92,106 +411,130 @@ chord:
 	VSUBPD       Z2, Z1, Z1
 	VMINPD       Z1, Z2, Z2
 	VMAXPD       Z0, Z2, Z2
-	MOVQ         R8, DI
+	LEAQ         64(DX), R10
+	CMPQ         R10, DI
+	CMOVQHI      DI, R10
+	MOVL         (R10), R10
+	IMUL3Q       $0x28, R10, R10
+	ADDQ         (CX), R10
+	SUBQ         R8, R10
 
 update:
-	MOVQ         (DI), R8
-	SHLQ         $0x06, R8
-	VBROADCASTSD 8(DI), Z0
-	VMOVUPD      (AX)(R8*1), Z1
+	MOVL         (R8), R11
+	PREFETCHT0   (R8)(R10*1)
+	VBROADCASTSD 8(R8), Z0
+	VMOVUPD      (AX)(R11*8), Z1
 	VFMADD231PD  Z2, Z0, Z1
-	VMOVUPD      Z1, (AX)(R8*1)
-	ADDQ         $0x28, DI
-	CMPQ         DI, R9
+	VMOVUPD      Z1, (AX)(R11*8)
+	ADDQ         $0x28, R8
+	CMPQ         R8, R9
 	JCS          update
-	ADDQ         $0x08, CX
+	PREFETCHT0   -1(R9)(R10*1)
 	ADDQ         $0x20, BX
-	DECQ         DX
-	JNZ          line
+	ADDQ         $0x10, DX
+	CMPQ         DX, DI
+	JLS          visit
 	VZEROUPPER
 	RET
 
-// func sweepAVX2(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int)
-// Requires: AVX, FMA3
-TEXT ·sweepAVX2(SB), NOSPLIT, $0-40
-	MOVQ y+0(FP), AX
-	MOVQ lines+8(FP), CX
-	MOVQ count+32(FP), DX
-	MOVQ noise+16(FP), BX
-	MOVQ drops+24(FP), SI
+// func sweepDoublesAVX2(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·sweepDoublesAVX2(SB), NOSPLIT, $0-56
+	MOVQ   y+0(FP), AX
+	MOVQ   lines+8(FP), CX
+	MOVQ   visits+16(FP), DX
+	MOVQ   noise+32(FP), BX
+	MOVQ   drops+40(FP), SI
+	MOVQ   count+24(FP), DI
+	IMUL3Q $0x10, DI, DI
+	LEAQ   -16(DX)(DI*1), DI
 
-line:
-	MOVQ         (CX), DI
-	VBROADCASTSD infinities<>+0(SB), Y0
-	VBROADCASTSD infinities<>+8(SB), Y1
-	VBROADCASTSD infinities<>+0(SB), Y2
-	VBROADCASTSD infinities<>+8(SB), Y3
-	TESTQ        SI, SI
-	JZ           sliced
-	VBROADCASTSD 56(DI), Y0
-	VBROADCASTSD 56(DI), Y2
-	MOVQ         24(DI), R8
-	IMUL3Q       $0x10, 32(DI), R9
-	ADDQ         R8, R9
-	CMPQ         R8, R9
+visit:
+	VBROADCASTSD lowest64<>+0(SB), Y0
+	VBROADCASTSD highest64<>+0(SB), Y1
+	VBROADCASTSD lowest64<>+0(SB), Y2
+	VBROADCASTSD highest64<>+0(SB), Y3
+	CMPL         12(DX), $0x00
+	JLT          sliced
+	MOVL         12(DX), R8
+	IMUL3Q       $0x20, R8, R8
+	ADDQ         24(CX), R8
+	VBROADCASTSD 8(R8), Y0
+	VBROADCASTSD 8(R8), Y2
+	MOVL         (R8), R9
+	IMUL3Q       $0x10, R9, R9
+	ADDQ         48(CX), R9
+	MOVL         4(R8), R10
+	IMUL3Q       $0x10, R10, R10
+	ADDQ         R9, R10
+	CMPQ         R9, R10
 	JEQ          pulled
 
 pull:
-	MOVQ         (R8), R10
-	SHLQ         $0x06, R10
-	VBROADCASTSD 8(R8), Y1
-	VFMADD231PD  (AX)(R10*1), Y1, Y0
-	VFMADD231PD  32(AX)(R10*1), Y1, Y2
-	ADDQ         $0x10, R8
-	CMPQ         R8, R9
+	MOVL         (R9), R11
+	VBROADCASTSD 8(R9), Y1
+	VFMADD231PD  (AX)(R11*8), Y1, Y0
+	VFMADD231PD  32(AX)(R11*8), Y1, Y2
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
 	JCS          pull
 
 pulled:
-	VBROADCASTSD 64(DI), Y4
-	VMOVUPD      (SI), Y3
-	VADDPD       Y3, Y3, Y3
-	VMULPD       Y3, Y4, Y4
+	VBROADCASTSD 16(R8), Y4
+	VBROADCASTSD signBit64<>+0(SB), Y5
+	VCVTPS2PD    (SI), Y1
+	VADDPD       Y1, Y1, Y1
+	VMULPD       Y1, Y4, Y4
 	VFMADD231PD  Y0, Y0, Y4
 	VSQRTPD      Y4, Y4
-	VADDPD       Y0, Y4, Y1
-	VDIVPD       Y1, Y3, Y1
-	VXORPD       Y5, Y5, Y5
-	VSUBPD       Y3, Y5, Y3
-	VSUBPD       Y0, Y4, Y0
-	VDIVPD       Y0, Y3, Y0
-	VBROADCASTSD 64(DI), Y5
-	VMOVUPD      32(SI), Y4
-	VADDPD       Y4, Y4, Y4
-	VMULPD       Y4, Y5, Y5
+	VBROADCASTSD 24(R8), Y3
+	VXORPD       Y5, Y3, Y3
+	VANDPD       Y0, Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VDIVPD       Y4, Y1, Y1
+	VMULPD       Y4, Y3, Y3
+	VMINPD       Y1, Y3, Y0
+	VMAXPD       Y1, Y3, Y1
+	VBROADCASTSD 16(R8), Y5
+	VBROADCASTSD signBit64<>+0(SB), Y6
+	VCVTPS2PD    16(SI), Y3
+	VADDPD       Y3, Y3, Y3
+	VMULPD       Y3, Y5, Y5
 	VFMADD231PD  Y2, Y2, Y5
 	VSQRTPD      Y5, Y5
-	VADDPD       Y2, Y5, Y3
-	VDIVPD       Y3, Y4, Y3
-	VXORPD       Y6, Y6, Y6
-	VSUBPD       Y4, Y6, Y4
-	VSUBPD       Y2, Y5, Y2
-	VDIVPD       Y2, Y4, Y2
-	ADDQ         $0x40, SI
+	VBROADCASTSD 24(R8), Y4
+	VXORPD       Y6, Y4, Y4
+	VANDPD       Y2, Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VMINPD       Y3, Y4, Y2
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x20, SI
 
 sliced:
-	MOVQ   (DI), R8
-	IMUL3Q $0x28, 8(DI), R9
+	MOVL   (DX), R8
+	IMUL3Q $0x28, R8, R8
+	ADDQ   (CX), R8
+	MOVL   4(DX), R9
+	IMUL3Q $0x28, R9, R9
 	ADDQ   R8, R9
 	MOVQ   R8, R10
 
 chord:
-	MOVQ         (R10), R11
-	SHLQ         $0x06, R11
+	MOVL         (R10), R11
 	VBROADCASTSD 16(R10), Y4
 	VBROADCASTSD 24(R10), Y5
 	VBROADCASTSD 32(R10), Y6
-	VMOVUPD      (AX)(R11*1), Y7
+	VMOVUPD      (AX)(R11*8), Y7
 	VMOVAPD      Y7, Y8
 	VFNMADD213PD Y5, Y4, Y7
 	VFNMADD213PD Y6, Y4, Y8
 	VMAXPD       Y7, Y0, Y0
 	VMINPD       Y8, Y1, Y1
-	VMOVUPD      32(AX)(R11*1), Y7
+	VMOVUPD      32(AX)(R11*8), Y7
 	VMOVAPD      Y7, Y8
 	VFNMADD213PD Y5, Y4, Y7
 	VFNMADD213PD Y6, Y4, Y8
@@ -200,9 +543,15 @@ chord:
 	ADDQ         $0x28, R10
 	CMPQ         R10, R9
 	JCS          chord
-	VBROADCASTSD 48(DI), Y4
-	VBROADCASTSD noiseUnit<>+0(SB), Y5
-	VMULPD       Y5, Y4, Y4
+	VXORPD       Y4, Y4, Y4
+	VMINPD       Y4, Y0, Y0
+	VMAXPD       Y4, Y1, Y1
+	VMINPD       Y4, Y2, Y2
+	VMAXPD       Y4, Y3, Y3
+	VMOVSS       8(DX), X4
+	VMULSS       noiseUnit<>+0(SB), X4, X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
 	VCVTDQ2PD    (BX), Y6
 	VMULPD       Y4, Y6, Y6
 	VSUBPD       Y0, Y1, Y7
@@ -225,90 +574,112 @@ chord:
 	VSUBPD       Y1, Y3, Y3
 	VMINPD       Y3, Y1, Y1
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         R8, DI
+	LEAQ         64(DX), R10
+	CMPQ         R10, DI
+	CMOVQHI      DI, R10
+	MOVL         (R10), R10
+	IMUL3Q       $0x28, R10, R10
+	ADDQ         (CX), R10
+	SUBQ         R8, R10
 
 update:
-	MOVQ         (DI), R8
-	SHLQ         $0x06, R8
-	VBROADCASTSD 8(DI), Y0
-	VMOVUPD      (AX)(R8*1), Y2
+	MOVL         (R8), R11
+	PREFETCHT0   (R8)(R10*1)
+	VBROADCASTSD 8(R8), Y0
+	VMOVUPD      (AX)(R11*8), Y2
 	VFMADD231PD  Y5, Y0, Y2
-	VMOVUPD      Y2, (AX)(R8*1)
-	VMOVUPD      32(AX)(R8*1), Y2
+	VMOVUPD      Y2, (AX)(R11*8)
+	VMOVUPD      32(AX)(R11*8), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPD      Y2, 32(AX)(R8*1)
-	ADDQ         $0x28, DI
-	CMPQ         DI, R9
+	VMOVUPD      Y2, 32(AX)(R11*8)
+	ADDQ         $0x28, R8
+	CMPQ         R8, R9
 	JCS          update
-	ADDQ         $0x08, CX
+	PREFETCHT0   -1(R9)(R10*1)
 	ADDQ         $0x20, BX
-	DECQ         DX
-	JNZ          line
+	ADDQ         $0x10, DX
+	CMPQ         DX, DI
+	JLS          visit
 	VZEROUPPER
 	RET
 
-// func sweepTolledAVX512(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int, total *[8]float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sweepTolledAVX512(SB), NOSPLIT, $0-48
-	MOVQ y+0(FP), AX
-	MOVQ lines+8(FP), CX
-	MOVQ count+32(FP), DX
-	MOVQ noise+16(FP), BX
-	MOVQ drops+24(FP), SI
+// func sweepTolledAVX512(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·sweepTolledAVX512(SB), NOSPLIT, $0-56
+	MOVQ   y+0(FP), AX
+	MOVQ   lines+8(FP), CX
+	MOVQ   visits+16(FP), DX
+	MOVQ   noise+32(FP), BX
+	MOVQ   drops+40(FP), SI
+	MOVQ   count+24(FP), DI
+	IMUL3Q $0x10, DI, DI
+	LEAQ   -16(DX)(DI*1), DI
 
-line:
-	MOVQ         (CX), DI
-	VBROADCASTSD infinities<>+0(SB), Z0
-	VBROADCASTSD infinities<>+8(SB), Z1
-	TESTQ        SI, SI
-	JZ           sliced
-	VBROADCASTSD 56(DI), Z0
-	MOVQ         24(DI), R8
-	IMUL3Q       $0x10, 32(DI), R9
-	ADDQ         R8, R9
-	CMPQ         R8, R9
+visit:
+	VBROADCASTSD lowest64<>+0(SB), Z0
+	VBROADCASTSD highest64<>+0(SB), Z1
+	CMPL         12(DX), $0x00
+	JLT          sliced
+	MOVL         12(DX), R8
+	IMUL3Q       $0x20, R8, R8
+	ADDQ         24(CX), R8
+	VBROADCASTSD 8(R8), Z0
+	MOVL         (R8), R9
+	IMUL3Q       $0x10, R9, R9
+	ADDQ         48(CX), R9
+	MOVL         4(R8), R10
+	IMUL3Q       $0x10, R10, R10
+	ADDQ         R9, R10
+	CMPQ         R9, R10
 	JEQ          pulled
 
 pull:
-	MOVQ         (R8), R10
-	SHLQ         $0x06, R10
-	VBROADCASTSD 8(R8), Z1
-	VFMADD231PD  (AX)(R10*1), Z1, Z0
-	ADDQ         $0x10, R8
-	CMPQ         R8, R9
+	MOVL         (R9), R11
+	VBROADCASTSD 8(R9), Z1
+	VFMADD231PD  (AX)(R11*8), Z1, Z0
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
 	JCS          pull
 
 pulled:
-	VBROADCASTSD 64(DI), Z3
-	VMOVUPD      (SI), Z2
-	VADDPD       Z2, Z2, Z2
-	VMULPD       Z2, Z3, Z3
+	VBROADCASTSD 16(R8), Z3
+	VBROADCASTSD signBit64<>+0(SB), Z4
+	VCVTPS2PD    (SI), Z1
+	VADDPD       Z1, Z1, Z1
+	VMULPD       Z1, Z3, Z3
 	VFMADD231PD  Z0, Z0, Z3
 	VSQRTPD      Z3, Z3
-	VADDPD       Z0, Z3, Z1
-	VDIVPD       Z1, Z2, Z1
-	VXORPD       Z4, Z4, Z4
-	VSUBPD       Z2, Z4, Z2
-	VSUBPD       Z0, Z3, Z0
-	VDIVPD       Z0, Z2, Z0
-	ADDQ         $0x40, SI
+	VBROADCASTSD 24(R8), Z2
+	VXORPD       Z4, Z2, Z2
+	VANDPD       Z0, Z4, Z4
+	VORPD        Z4, Z3, Z3
+	VADDPD       Z0, Z3, Z3
+	VDIVPD       Z3, Z1, Z1
+	VMULPD       Z3, Z2, Z2
+	VMINPD       Z1, Z2, Z0
+	VMAXPD       Z1, Z2, Z1
+	ADDQ         $0x20, SI
 
 sliced:
-	MOVQ   (DI), R8
-	IMUL3Q $0x28, 8(DI), R9
+	MOVL   (DX), R8
+	IMUL3Q $0x28, R8, R8
+	ADDQ   (CX), R8
+	MOVL   4(DX), R9
+	IMUL3Q $0x28, R9, R9
 	ADDQ   R8, R9
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   72(DI), R10
+	MOVL   (DX), R10
+	IMUL3Q $0x10, R10, R10
+	ADDQ   72(CX), R10
 	MOVQ   R8, R11
 
 chord:
-	MOVQ         (R11), R12
-	SHLQ         $0x06, R12
+	MOVL         (R11), R12
 	VBROADCASTSD 16(R11), Z4
 	VBROADCASTSD 24(R11), Z5
 	VBROADCASTSD 32(R11), Z6
-	VMOVUPD      (AX)(R12*1), Z7
+	VMOVUPD      (AX)(R12*8), Z7
 	VMOVAPD      Z7, Z8
 	VFNMADD213PD Z5, Z4, Z7
 	VFNMADD213PD Z6, Z4, Z8
@@ -322,15 +693,19 @@ chord:
 	ADDQ         $0x28, R11
 	CMPQ         R11, R9
 	JCS          chord
-	MOVQ         total+40(FP), R10
+	VXORPD       Z4, Z4, Z4
+	VMINPD       Z4, Z0, Z0
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         total+48(FP), R10
 	VSUBPD       Z0, Z1, Z4
 	VADDPD       Z3, Z2, Z2
 	VDIVPD       Z4, Z2, Z2
 	VADDPD       (R10), Z2, Z2
 	VMOVUPD      Z2, (R10)
-	VBROADCASTSD 48(DI), Z2
-	VBROADCASTSD noiseUnit<>+0(SB), Z3
-	VMULPD       Z3, Z2, Z2
+	VMOVSS       8(DX), X2
+	VMULSS       noiseUnit<>+0(SB), X2, X2
+	VCVTSS2SD    X2, X2, X2
+	VBROADCASTSD X2, Z2
 	VCVTDQ2PD    (BX), Z3
 	VMULPD       Z2, Z3, Z3
 	VSUBPD       Z0, Z1, Z4
@@ -342,105 +717,131 @@ chord:
 	VSUBPD       Z2, Z1, Z1
 	VMINPD       Z1, Z2, Z2
 	VMAXPD       Z0, Z2, Z2
-	MOVQ         R8, DI
+	LEAQ         64(DX), R10
+	CMPQ         R10, DI
+	CMOVQHI      DI, R10
+	MOVL         (R10), R10
+	IMUL3Q       $0x28, R10, R10
+	ADDQ         (CX), R10
+	SUBQ         R8, R10
 
 update:
-	MOVQ         (DI), R8
-	SHLQ         $0x06, R8
-	VBROADCASTSD 8(DI), Z0
-	VMOVUPD      (AX)(R8*1), Z1
+	MOVL         (R8), R11
+	PREFETCHT0   (R8)(R10*1)
+	VBROADCASTSD 8(R8), Z0
+	VMOVUPD      (AX)(R11*8), Z1
 	VFMADD231PD  Z2, Z0, Z1
-	VMOVUPD      Z1, (AX)(R8*1)
-	ADDQ         $0x28, DI
-	CMPQ         DI, R9
+	VMOVUPD      Z1, (AX)(R11*8)
+	ADDQ         $0x28, R8
+	CMPQ         R8, R9
 	JCS          update
-	ADDQ         $0x08, CX
+	PREFETCHT0   -1(R9)(R10*1)
 	ADDQ         $0x20, BX
-	DECQ         DX
-	JNZ          line
+	ADDQ         $0x10, DX
+	CMPQ         DX, DI
+	JLS          visit
 	VZEROUPPER
 	RET
 
-// func sweepTolledAVX2(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int, total *[8]float64)
-// Requires: AVX, FMA3
-TEXT ·sweepTolledAVX2(SB), NOSPLIT, $0-48
-	MOVQ y+0(FP), AX
-	MOVQ lines+8(FP), CX
-	MOVQ count+32(FP), DX
-	MOVQ noise+16(FP), BX
-	MOVQ drops+24(FP), SI
+// func sweepTolledAVX2(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·sweepTolledAVX2(SB), NOSPLIT, $0-56
+	MOVQ   y+0(FP), AX
+	MOVQ   lines+8(FP), CX
+	MOVQ   visits+16(FP), DX
+	MOVQ   noise+32(FP), BX
+	MOVQ   drops+40(FP), SI
+	MOVQ   count+24(FP), DI
+	IMUL3Q $0x10, DI, DI
+	LEAQ   -16(DX)(DI*1), DI
 
-line:
-	MOVQ         (CX), DI
-	VBROADCASTSD infinities<>+0(SB), Y0
-	VBROADCASTSD infinities<>+8(SB), Y1
-	VBROADCASTSD infinities<>+0(SB), Y2
-	VBROADCASTSD infinities<>+8(SB), Y3
-	TESTQ        SI, SI
-	JZ           sliced
-	VBROADCASTSD 56(DI), Y0
-	VBROADCASTSD 56(DI), Y2
-	MOVQ         24(DI), R8
-	IMUL3Q       $0x10, 32(DI), R9
-	ADDQ         R8, R9
-	CMPQ         R8, R9
+visit:
+	VBROADCASTSD lowest64<>+0(SB), Y0
+	VBROADCASTSD highest64<>+0(SB), Y1
+	VBROADCASTSD lowest64<>+0(SB), Y2
+	VBROADCASTSD highest64<>+0(SB), Y3
+	CMPL         12(DX), $0x00
+	JLT          sliced
+	MOVL         12(DX), R8
+	IMUL3Q       $0x20, R8, R8
+	ADDQ         24(CX), R8
+	VBROADCASTSD 8(R8), Y0
+	VBROADCASTSD 8(R8), Y2
+	MOVL         (R8), R9
+	IMUL3Q       $0x10, R9, R9
+	ADDQ         48(CX), R9
+	MOVL         4(R8), R10
+	IMUL3Q       $0x10, R10, R10
+	ADDQ         R9, R10
+	CMPQ         R9, R10
 	JEQ          pulled
 
 pull:
-	MOVQ         (R8), R10
-	SHLQ         $0x06, R10
-	VBROADCASTSD 8(R8), Y1
-	VFMADD231PD  (AX)(R10*1), Y1, Y0
-	VFMADD231PD  32(AX)(R10*1), Y1, Y2
-	ADDQ         $0x10, R8
-	CMPQ         R8, R9
+	MOVL         (R9), R11
+	VBROADCASTSD 8(R9), Y1
+	VFMADD231PD  (AX)(R11*8), Y1, Y0
+	VFMADD231PD  32(AX)(R11*8), Y1, Y2
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
 	JCS          pull
 
 pulled:
-	VBROADCASTSD 64(DI), Y4
-	VMOVUPD      (SI), Y3
-	VADDPD       Y3, Y3, Y3
-	VMULPD       Y3, Y4, Y4
+	VBROADCASTSD 16(R8), Y4
+	VBROADCASTSD signBit64<>+0(SB), Y5
+	VCVTPS2PD    (SI), Y1
+	VADDPD       Y1, Y1, Y1
+	VMULPD       Y1, Y4, Y4
 	VFMADD231PD  Y0, Y0, Y4
 	VSQRTPD      Y4, Y4
-	VADDPD       Y0, Y4, Y1
-	VDIVPD       Y1, Y3, Y1
-	VXORPD       Y5, Y5, Y5
-	VSUBPD       Y3, Y5, Y3
-	VSUBPD       Y0, Y4, Y0
-	VDIVPD       Y0, Y3, Y0
-	VBROADCASTSD 64(DI), Y5
-	VMOVUPD      32(SI), Y4
-	VADDPD       Y4, Y4, Y4
-	VMULPD       Y4, Y5, Y5
+	VBROADCASTSD 24(R8), Y3
+	VXORPD       Y5, Y3, Y3
+	VANDPD       Y0, Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VDIVPD       Y4, Y1, Y1
+	VMULPD       Y4, Y3, Y3
+	VMINPD       Y1, Y3, Y0
+	VMAXPD       Y1, Y3, Y1
+	VBROADCASTSD 16(R8), Y5
+	VBROADCASTSD signBit64<>+0(SB), Y6
+	VCVTPS2PD    16(SI), Y3
+	VADDPD       Y3, Y3, Y3
+	VMULPD       Y3, Y5, Y5
 	VFMADD231PD  Y2, Y2, Y5
 	VSQRTPD      Y5, Y5
-	VADDPD       Y2, Y5, Y3
-	VDIVPD       Y3, Y4, Y3
-	VXORPD       Y6, Y6, Y6
-	VSUBPD       Y4, Y6, Y4
-	VSUBPD       Y2, Y5, Y2
-	VDIVPD       Y2, Y4, Y2
-	ADDQ         $0x40, SI
+	VBROADCASTSD 24(R8), Y4
+	VXORPD       Y6, Y4, Y4
+	VANDPD       Y2, Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VMINPD       Y3, Y4, Y2
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x20, SI
 
 sliced:
-	MOVQ   (DI), R8
-	IMUL3Q $0x28, 8(DI), R9
+	MOVL   (DX), R8
+	IMUL3Q $0x28, R8, R8
+	ADDQ   (CX), R8
+	MOVL   4(DX), R9
+	IMUL3Q $0x28, R9, R9
 	ADDQ   R8, R9
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   72(DI), R10
+	MOVL   (DX), R10
+	IMUL3Q $0x10, R10, R10
+	ADDQ   72(CX), R10
 	MOVQ   R8, R11
 
 chord:
-	MOVQ         (R11), R12
-	SHLQ         $0x06, R12
+	MOVL         (R11), R12
 	VBROADCASTSD 16(R11), Y8
 	VBROADCASTSD 24(R11), Y9
 	VBROADCASTSD 32(R11), Y10
-	VMOVUPD      (AX)(R12*1), Y11
+	VMOVUPD      (AX)(R12*8), Y11
 	VMOVAPD      Y11, Y12
 	VFNMADD213PD Y9, Y8, Y11
 	VFNMADD213PD Y10, Y8, Y12
@@ -452,7 +853,7 @@ chord:
 	VBLENDVPD    Y13, Y14, Y6, Y6
 	VMAXPD       Y11, Y0, Y0
 	VMINPD       Y12, Y1, Y1
-	VMOVUPD      32(AX)(R12*1), Y11
+	VMOVUPD      32(AX)(R12*8), Y11
 	VMOVAPD      Y11, Y12
 	VFNMADD213PD Y9, Y8, Y11
 	VFNMADD213PD Y10, Y8, Y12
@@ -468,7 +869,12 @@ chord:
 	ADDQ         $0x28, R11
 	CMPQ         R11, R9
 	JCS          chord
-	MOVQ         total+40(FP), R10
+	VXORPD       Y8, Y8, Y8
+	VMINPD       Y8, Y0, Y0
+	VMAXPD       Y8, Y1, Y1
+	VMINPD       Y8, Y2, Y2
+	VMAXPD       Y8, Y3, Y3
+	MOVQ         total+48(FP), R10
 	VSUBPD       Y0, Y1, Y8
 	VADDPD       Y6, Y4, Y4
 	VDIVPD       Y8, Y4, Y4
@@ -479,9 +885,10 @@ chord:
 	VDIVPD       Y4, Y5, Y5
 	VADDPD       32(R10), Y5, Y5
 	VMOVUPD      Y5, 32(R10)
-	VBROADCASTSD 48(DI), Y4
-	VBROADCASTSD noiseUnit<>+0(SB), Y5
-	VMULPD       Y5, Y4, Y4
+	VMOVSS       8(DX), X4
+	VMULSS       noiseUnit<>+0(SB), X4, X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
 	VCVTDQ2PD    (BX), Y6
 	VMULPD       Y4, Y6, Y6
 	VSUBPD       Y0, Y1, Y7
@@ -504,24 +911,31 @@ chord:
 	VSUBPD       Y1, Y3, Y3
 	VMINPD       Y3, Y1, Y1
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         R8, DI
+	LEAQ         64(DX), R10
+	CMPQ         R10, DI
+	CMOVQHI      DI, R10
+	MOVL         (R10), R10
+	IMUL3Q       $0x28, R10, R10
+	ADDQ         (CX), R10
+	SUBQ         R8, R10
 
 update:
-	MOVQ         (DI), R8
-	SHLQ         $0x06, R8
-	VBROADCASTSD 8(DI), Y0
-	VMOVUPD      (AX)(R8*1), Y2
+	MOVL         (R8), R11
+	PREFETCHT0   (R8)(R10*1)
+	VBROADCASTSD 8(R8), Y0
+	VMOVUPD      (AX)(R11*8), Y2
 	VFMADD231PD  Y5, Y0, Y2
-	VMOVUPD      Y2, (AX)(R8*1)
-	VMOVUPD      32(AX)(R8*1), Y2
+	VMOVUPD      Y2, (AX)(R11*8)
+	VMOVUPD      32(AX)(R11*8), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPD      Y2, 32(AX)(R8*1)
-	ADDQ         $0x28, DI
-	CMPQ         DI, R9
+	VMOVUPD      Y2, 32(AX)(R11*8)
+	ADDQ         $0x28, R8
+	CMPQ         R8, R9
 	JCS          update
-	ADDQ         $0x08, CX
+	PREFETCHT0   -1(R9)(R10*1)
 	ADDQ         $0x20, BX
-	DECQ         DX
-	JNZ          line
+	ADDQ         $0x10, DX
+	CMPQ         DX, DI
+	JLS          visit
 	VZEROUPPER
 	RET

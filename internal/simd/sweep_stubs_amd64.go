@@ -5,13 +5,19 @@
 package simd
 
 //go:noescape
-func sweepAVX512(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int)
+func sweepSinglesAVX512(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
 
 //go:noescape
-func sweepAVX2(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int)
+func sweepSinglesAVX2(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
 
 //go:noescape
-func sweepTolledAVX512(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int, total *[8]float64)
+func sweepDoublesAVX512(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
 
 //go:noescape
-func sweepTolledAVX2(y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int, total *[8]float64)
+func sweepDoublesAVX2(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+
+//go:noescape
+func sweepTolledAVX512(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)
+
+//go:noescape
+func sweepTolledAVX2(y *byte, lines *byte, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)

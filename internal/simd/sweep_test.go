@@ -13,50 +13,87 @@ import (
 	"github.com/carom-mc/carom/internal/testing/testkit"
 )
 
-// randomLine returns a line in the box [-1, 2]^coordinates.
-func randomLine(rng *rand.Rand, coordinates int) *simd.Line {
-	line := &simd.Line{Jitter: 1 - rng.Float64(), Slope: float64(rng.IntN(3) - 1), Curvature: float64(rng.IntN(3))}
-	for _, i := range rng.Perm(coordinates)[:1+rng.IntN(coordinates)] {
-		rate := (0.5 + rng.Float64()) * float64(1-2*rng.IntN(2))
-		line.Crossings = append(line.Crossings, simd.Crossing{
-			Coordinate: i, Rate: rate, Inverse: 1 / rate, Behind: min(-1/rate, 2/rate), Ahead: max(-1/rate, 2/rate),
-		})
-	}
-	for range rng.IntN(3) {
-		line.Pulls = append(line.Pulls, simd.Pull{Coordinate: rng.IntN(coordinates), Weight: rng.NormFloat64()})
-	}
-	return line
+// sweepCase is a few random lines in the box [-1, 2]^coordinates.
+type sweepCase[T simd.Float] struct {
+	simd.Lines[T]
+	coordinates int
+	visits      []simd.Visit
+	noise       []int32
+	drops       []float32
 }
 
-func TestSweepMatchesItsTwinAndStaysInside(t *testing.T) {
+func randomSweep[T simd.Float](rng *rand.Rand) *sweepCase[T] {
+	c := &sweepCase[T]{coordinates: 1 + rng.IntN(12), visits: make([]simd.Visit, 1+rng.IntN(8))}
+	for k := range c.visits {
+		c.visits[k] = c.addLine(rng)
+	}
+	c.noise = noiseOf(rng.Uint64(), len(c.visits))
+	c.drops = make([]float32, len(c.noise))
+	simd.Exponentials(c.drops, noiseOf(rng.Uint64(), len(c.visits)), 1)
+	return c
+}
+
+func (c *sweepCase[T]) addLine(rng *rand.Rand) simd.Visit {
+	visit := simd.Visit{First: int32(len(c.Crossings)), Count: int32(1 + rng.IntN(c.coordinates)), Jitter: 1 - rng.Float32(), Tilt: -1}
+	for _, i := range rng.Perm(c.coordinates)[:visit.Count] {
+		rate := T(0.5+rng.Float64()) * T(1-2*rng.IntN(2))
+		c.Crossings = append(c.Crossings, simd.Crossing[T]{
+			At: int32(i * simd.Width[T]()), Rate: rate, Inverse: 1 / rate, Behind: min(-1/rate, 2/rate), Ahead: max(-1/rate, 2/rate),
+		})
+		c.Tolls = append(c.Tolls, simd.Toll{Behind: rng.Float64(), Ahead: rng.Float64()})
+	}
+	if rng.IntN(2) == 0 {
+		pulls := rng.IntN(3)
+		visit.Tilt = int32(len(c.Tilts))
+		c.Tilts = append(c.Tilts, simd.NewTilt[T](float64(rng.IntN(3)-1), float64(rng.IntN(3)), len(c.Pulls), pulls))
+		for range pulls {
+			c.Pulls = append(c.Pulls, simd.Pull[T]{At: int32(rng.IntN(c.coordinates) * simd.Width[T]()), Weight: T(rng.NormFloat64())})
+		}
+	}
+	return visit
+}
+
+func (c *sweepCase[T]) origin() []T { return make([]T, c.coordinates*simd.Width[T]()) }
+
+func (c *sweepCase[T]) sweep(y []T) []float64 {
+	simd.Sweep(y, &c.Lines, c.visits, c.noise, c.drops)
+	return widened(y)
+}
+
+func checkSweep[T simd.Float](t *testing.T, agreement, slack float64) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		testkit.Property(t, func(t *rapid.T) {
-			rng := random.New(rapid.Uint64().Draw(t, "seed"))
-			got := make([]simd.Lanes, rapid.IntRange(1, 12).Draw(t, "coordinates"))
-			sliced := rapid.Bool().Draw(t, "sliced")
-			var lines []*simd.Line
-			var noise []simd.Noise
-			var drops []simd.Lanes
-			for range rapid.IntRange(1, 6).Draw(t, "lines") {
-				lines = append(lines, randomLine(rng, len(got)))
-				noise = append(noise, simd.Noise{rng.Uint64(), rng.Uint64(), rng.Uint64(), rng.Uint64()})
-				if sliced {
-					drops = append(drops, simd.Lanes{0.01, 0.1, 0.3, 0.5, 1, 2, 4, 0.1 + rng.ExpFloat64()})
-				}
-			}
-			want := slices.Clone(got)
-			simd.Sweep(got, lines, noise, drops)
+			c := randomSweep[T](random.New(rapid.Uint64().Draw(t, "seed")))
+			got := c.sweep(c.origin())
 			defer simd.Use(simd.Portable)()
-			simd.Sweep(want, lines, noise, drops)
-
-			values := simd.Flatten(got)
-			if !floats.EqualApprox(values, simd.Flatten(want), 1e-8) {
+			if want := c.sweep(c.origin()); !floats.EqualApprox(got, want, agreement) {
 				t.Fatalf("got %v, want %v", got, want)
 			}
-			if slices.Min(values) < -1-1e-12 || slices.Max(values) > 2+1e-12 {
+			if slices.Min(got) < -1-slack || slices.Max(got) > 2+slack {
 				t.Fatalf("%v is not within [-1, 2]", got)
 			}
 		})
+	})
+}
+
+func TestSweepMatchesItsTwinAndStaysInside(t *testing.T) {
+	t.Run("double", func(t *testing.T) { checkSweep[float64](t, 1e-9, 1e-12) })
+	t.Run("single", func(t *testing.T) { checkSweep[float32](t, 1e-3, 1e-5) })
+}
+
+func TestSweepDoesNotMagnifyRoundOff(t *testing.T) {
+	// The point is just past a limit that the line meets at a glancing angle.
+	const rate, past = 1e-9, -1 - 1e-6
+	lines := &simd.Lines[float32]{Crossings: []simd.Crossing[float32]{
+		{At: 0, Rate: rate, Inverse: 1 / rate, Behind: -1 / rate, Ahead: 2 / rate},
+		{At: 16, Rate: 1, Inverse: 1, Behind: -1, Ahead: 2},
+	}}
+	testkit.EachKernel(t, func(t *testing.T) {
+		y := append(slices.Repeat([]float32{past}, 16), make([]float32, 16)...)
+		simd.Sweep(y, lines, []simd.Visit{{Count: 2, Jitter: 1, Tilt: -1}}, noiseOf(1, 1), nil)
+		if !(slices.Min(y) >= past && slices.Max(y) <= 2) {
+			t.Errorf("moved to %v", y)
+		}
 	})
 }
 
@@ -64,24 +101,14 @@ func TestTolledSweepMatchesItsTwinAndMovesAsThePlainOne(t *testing.T) {
 	testkit.EachKernel(t, func(t *testing.T) {
 		rng := random.New(1)
 		for range 100 {
-			y, lines := make([]simd.Lanes, 1+rng.IntN(12)), make([]*simd.Line, 1+rng.IntN(6))
-			for k := range lines {
-				lines[k] = randomLine(rng, len(y))
-				for range lines[k].Crossings {
-					lines[k].Tolls = append(lines[k].Tolls, simd.Toll{Behind: rng.Float64(), Ahead: rng.Float64()})
-				}
-			}
-			noise, drops := randomNoise(rng, len(lines)), make([]simd.Lanes, len(lines))
-			simd.Exponentials(drops, randomNoise(rng, len(lines)), 1)
-
+			c := randomSweep[float64](rng)
 			var got, want simd.Lanes
-			plain, twin := slices.Clone(y), slices.Clone(y)
-			simd.SweepTolled(y, lines, noise, drops, &got)
-			simd.Sweep(plain, lines, noise, drops)
+			y := c.origin()
+			simd.SweepTolled(y, &c.Lines, c.visits, c.noise, c.drops, &got)
 			restore := simd.Use(simd.Portable)
-			simd.SweepTolled(twin, lines, noise, drops, &want)
+			simd.SweepTolled(c.origin(), &c.Lines, c.visits, c.noise, c.drops, &want)
 			restore()
-			if !slices.Equal(y, plain) || !floats.EqualApprox(got[:], want[:], 1e-7) {
+			if plain := c.sweep(c.origin()); !slices.Equal(y, plain) || !floats.EqualApprox(got[:], want[:], 1e-7) {
 				t.Fatalf("moved to %v for %v, want %v for %v", y, got, plain, want)
 			}
 		}

@@ -9,21 +9,20 @@ func Fits(body *polytope.Rounded) bool {
 	return 6*m*m+8*d*d < 2<<30
 }
 
-// BreakEvenSweeps estimates how many steps of the coordinate walk take as long as
-// the billiard walk needs to lose a factor e of its correlation. It goes by
-// counts and not by a clock, so that a choice made from it is the same in every run.
-func BreakEvenSweeps(body *polytope.Rounded) float64 {
+// Cost estimates the nanoseconds that the billiard walk takes to set up and to
+// reach an effective sample size, as measured with AVX-512. It goes by counts and
+// not by a clock, so that a choice made from it is the same in every run.
+func Cost(body *polytope.Rounded, ess float64) float64 {
 	m, d := float64(len(body.Walls)), float64(body.Dimension())
 	entries := 0.0
 	for _, direction := range body.Basis {
 		entries += float64(len(direction.Walls))
 	}
-	// Both are nanoseconds for one chain, as measured with AVX-512.
-	sweep := 0.3 * (entries + 15*d)
 	sharp := sharpness(body)
 	bounces := (0.15 + 0.25*sharp) * FlightTime(body) * d
 	flight := bounces*(30+0.12*m) + 0.08*entries + 0.02*d*d + 10*d + 4*m + 100
-	return (0.4 + 4*sharp*sharp) * flight / sweep
+	table := 4*m*m + 0.03*m*entries + 0.03*d*d*d
+	return table + (400+ess*(1+2.5*sharp*sharp))*flight
 }
 
 // sharpness is near 1 where each direction is held by one wall, as in a simplex,

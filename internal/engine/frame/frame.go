@@ -34,7 +34,7 @@ func New(body *polytope.Rounded) *Frame {
 		}
 	}
 	f.addTilt()
-	f.transpose()
+	f.Basis = Transpose(f.Directions, len(f.Walls))
 	return f
 }
 
@@ -49,14 +49,16 @@ func (f *Frame) extend(k int, rate float64) {
 	d.Walls, d.Rates = append(slices.Clip(d.Walls), int32(len(f.Walls)-1)), append(slices.Clip(d.Rates), rate)
 }
 
+// NegligibleSlope is the slope of the log density under which a line counts as level.
+const NegligibleSlope = 1e-12
+
 func (f *Frame) addTilt() {
-	const negligible = 1e-12
 	for k, direction := range f.Directions {
 		slope := 0.0
 		for e, wall := range direction.Walls {
 			slope += f.Walls[wall].Slope * direction.Rates[e]
 		}
-		if math.Abs(slope) < negligible {
+		if math.Abs(slope) < NegligibleSlope {
 			continue
 		}
 		if f.Tilt < 0 {
@@ -66,25 +68,44 @@ func (f *Frame) addTilt() {
 	}
 }
 
-func (f *Frame) transpose() {
-	starts := make([]int32, len(f.Walls)+1)
-	for _, direction := range f.Directions {
-		for _, wall := range direction.Walls {
+// Rows returns the matrix that has one row for each line.
+func Rows(lines []polytope.Direction) simd.SparseRows {
+	starts := make([]int32, len(lines)+1)
+	for k, line := range lines {
+		starts[k+1] = starts[k] + int32(len(line.Walls))
+	}
+	a := withStarts(starts)
+	for k, line := range lines {
+		copy(a.Columns[starts[k]:], line.Walls)
+		copy(a.Values[starts[k]:], line.Rates)
+	}
+	return a
+}
+
+// Transpose returns the matrix that has one column for each line, and one row for each wall.
+func Transpose(lines []polytope.Direction, walls int) simd.SparseRows {
+	starts := make([]int32, walls+1)
+	for _, line := range lines {
+		for _, wall := range line.Walls {
 			starts[wall+1]++
 		}
 	}
-	for i := range f.Walls {
+	for i := range walls {
 		starts[i+1] += starts[i]
 	}
-	entries := starts[len(f.Walls)]
-	f.Basis = simd.SparseRows{Starts: starts, Columns: make([]int32, entries), Values: make([]float64, entries)}
-	next := slices.Clone(starts)
-	for k, direction := range f.Directions {
-		for e, wall := range direction.Walls {
-			f.Basis.Columns[next[wall]], f.Basis.Values[next[wall]] = int32(k), direction.Rates[e]
+	a, next := withStarts(starts), slices.Clone(starts)
+	for k, line := range lines {
+		for e, wall := range line.Walls {
+			a.Columns[next[wall]], a.Values[next[wall]] = int32(k), line.Rates[e]
 			next[wall]++
 		}
 	}
+	return a
+}
+
+func withStarts(starts []int32) simd.SparseRows {
+	entries := starts[len(starts)-1]
+	return simd.SparseRows{Starts: starts, Columns: make([]int32, entries), Values: make([]float64, entries)}
 }
 
 // Dimension returns the number of free coordinates.

@@ -43,19 +43,22 @@ func NewBoxPlan(body *polytope.Rounded, threads int) *Plan {
 		box.Walls[side] = polytope.Wall{Lower: body.Walls[side].Lower, Upper: body.Walls[side].Upper}
 		box.Basis = append(box.Basis, polytope.Direction{Walls: []int32{side}, Rates: []float64{1}})
 	}
-	p := NewPlan(frame.New(box))
-	p.Tilted = true
+	f := frame.New(box)
+	p := &Plan{f, BasisMix(f), new(program[float64])}
 	precision := gram(rates, func(wall int) float64 { return body.Walls[wall].Curvature }, threads)
-	for k := range p.Lines {
-		line := &p.Lines[k]
-		line.Curvature, line.Jitter = precision.At(k, k), boxJitter
+	for k, direction := range f.Directions {
+		visit, slope := p.add(f, direction), 0.0
 		for wall, rate := range rates.Row(k) {
-			line.Slope += rate * body.Walls[wall].Slope
+			slope += rate * body.Walls[wall].Slope
 		}
+		visit.Jitter, visit.Tilt = boxJitter, int32(k)
+		p.lines = append(p.lines, visit)
+		p.Tilts = append(p.Tilts, simd.NewTilt[float64](slope, precision.At(k, k), len(p.Pulls), len(sides)))
 		for j, side := range sides {
-			line.Pulls = append(line.Pulls, simd.Pull{Coordinate: int(side), Weight: precision.At(max(k, j), min(k, j))})
+			p.Pulls = append(p.Pulls, simd.Pull[float64]{At: side * simd.LaneCount, Weight: precision.At(max(k, j), min(k, j))})
 		}
 	}
+	p.sweeps = schedule(p.lines, p.mix.Rates, len(sides), threads)
 	return p
 }
 

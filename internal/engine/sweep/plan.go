@@ -1,69 +1,93 @@
-// Package sweep plans and runs the sweeps of the coordinate walk.
 package sweep
 
 import (
-	"math"
+	"math/rand/v2"
 
 	"github.com/carom-mc/carom/internal/engine/frame"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/polytope"
 )
 
-// leastJitter keeps a mirrored point from bouncing between two places.
-const leastJitter = 0.25
+// After rebuildEvery sweeps every wall coordinate is computed afresh from the
+// free ones, so that rounding errors cannot add up.
+const rebuildEvery = 16
 
-// Plan is the list of moves that make one sweep of a body.
-type Plan struct {
-	*frame.Frame
-	// Lines has one line for each direction of the basis.
-	Lines []simd.Line
-	// Visits lists the lines in the order of a sweep. Slow ones come more than once.
-	Visits []*simd.Line
-	// Tilted says that the target is not uniform, so that moves need slices.
-	Tilted bool
+// Chains are chains that sweep together.
+type Chains interface {
+	// Sweep makes the moves of the plan's next sweep.
+	Sweep(source *rand.PCG)
+	// Positions fills dst with all the lanes of each wall coordinate in turn, from the first on.
+	Positions(dst []float64)
+	// State returns all that the chains' future depends on, for reading or writing:
+	// the count of sweeps, and a slice of numbers.
+	State() (sweeps *int, positions any)
 }
 
-// NewPlan returns the plan of a body.
-func NewPlan(f *frame.Frame) *Plan {
-	p := &Plan{Frame: f, Lines: make([]simd.Line, f.Dimension())}
-	crossings := simd.MakeAligned[simd.Crossing](len(f.Basis.Values))[:0]
-	for _, k := range schedule(f) {
-		line := &p.Lines[k]
-		// Lines are laid out as they are first visited, so a sweep reads memory in order.
-		if line.Crossings == nil {
-			*line = newLine(f.Walls, f.Directions[k], crossings)
-			crossings = line.Crossings[len(line.Crossings):]
-			p.Tilted = p.Tilted || line.Slope != 0 || line.Curvature != 0
-		}
-		p.Visits = append(p.Visits, line)
-	}
+// Plan is the sweeps of a body in double precision.
+type Plan struct {
+	*frame.Frame
+	mix Mix
+	*program[float64]
+}
+
+// NewPlan returns the plan that follows a mix.
+func NewPlan(f *frame.Frame, mix Mix, threads int) *Plan {
+	p := &Plan{f, mix, new(program[float64])}
+	p.follow(f, mix, threads)
 	return p
 }
 
-func newLine(walls []polytope.Wall, direction polytope.Direction, space []simd.Crossing) simd.Line {
-	line := simd.Line{Crossings: space}
-	precision := 0.0
-	for e, index := range direction.Walls {
-		wall, rate := walls[index], direction.Rates[e]
-		if math.IsInf(1/rate, 0) {
-			continue
-		}
-		low, high := wall.Lower/rate, wall.Upper/rate
-		line.Crossings = append(line.Crossings, simd.Crossing{
-			Coordinate: int(index), Rate: rate, Inverse: 1 / rate, Behind: min(low, high), Ahead: max(low, high),
-		})
-		precision += wall.Precision * rate * rate
-		line.Slope += wall.Slope * rate
-		if wall.Curvature > 0 {
-			line.Curvature += wall.Curvature * rate * rate
-			line.Pulls = append(line.Pulls, simd.Pull{Coordinate: int(index), Weight: wall.Curvature * rate})
-		}
+// Work returns the cost of a sweep, in crossings.
+func (p *Plan) Work() float64 { return p.mix.Work() }
+
+// Lanes is one chain in each vector lane.
+type Lanes struct {
+	// Y holds every wall coordinate of each chain.
+	Y []simd.Lanes
+	// Sweeps counts the sweeps made.
+	Sweeps int
+
+	plan        *Plan
+	free, exact []simd.Lanes
+	dice        dice
+}
+
+// NewLanes puts chains at the body's centre.
+func (p *Plan) NewLanes() *Lanes {
+	return &Lanes{plan: p, Y: simd.MakeAligned[simd.Lanes](len(p.Walls)), free: simd.MakeAligned[simd.Lanes](p.Dimension())}
+}
+
+// Sweep makes the moves of the plan's next sweep.
+func (l *Lanes) Sweep(source *rand.PCG) {
+	l.plan.sweep(simd.Flatten(l.Y), l.Sweeps, &l.dice, source)
+	l.endSweep()
+}
+
+// Positions implements [Chains].
+func (l *Lanes) Positions(dst []float64) {
+	if len(l.plan.lines) == l.plan.Dimension() {
+		copy(dst, simd.Flatten(l.Y))
+		return
 	}
-	// Where a chord is short beside the body, a move to its far side keeps the
-	// chain going the same way, as over-relaxation does. Where it spans the body,
-	// a uniform draw is already independent.
-	// On a slice under an exponential density, it is the mirror image that is.
-	flatness := 1 - 1.2*math.Abs(line.Slope)/math.Sqrt(max(precision, 1e-300))
-	line.Jitter = max(min(1/precision, 1)*flatness, leastJitter)
-	return line
+	// A sum of directions leaves out what cancels to round-off, which adds up faster.
+	if l.exact == nil {
+		l.exact = simd.MakeAligned[simd.Lanes](len(l.Y))
+	}
+	l.rebuild(l.exact)
+	copy(dst, simd.Flatten(l.exact))
+}
+
+// State implements [Chains].
+func (l *Lanes) State() (sweeps *int, positions any) { return &l.Sweeps, simd.Flatten(l.Y) }
+
+func (l *Lanes) endSweep() {
+	if l.Sweeps++; l.Sweeps%rebuildEvery == 0 {
+		l.rebuild(l.Y)
+	}
+}
+
+func (l *Lanes) rebuild(walls []simd.Lanes) {
+	for k, wall := range l.plan.Free {
+		l.free[k] = l.Y[wall]
+	}
+	l.plan.Basis.Multiply(walls, l.free)
 }

@@ -37,52 +37,43 @@ func NewTempered(body *polytope.Rounded) *Tempered {
 type Law struct {
 	family *Tempered
 	beta   float64
-	// plan has the lines for the log density divided by β.
-	plan *Plan
+	// lines are those for the log density divided by β.
+	lines simd.Lines[float64]
 }
 
 // At returns the law for a positive beta. With a density it costs about a sweep,
 // and holds a third as much memory as the family does.
 func (t *Tempered) At(beta float64) Law {
+	law := Law{t, beta, t.Lines}
 	if t.Density == nil {
-		return Law{t, beta, t.Plan}
+		return law
 	}
-	plan, lines := *t.Plan, make(map[*simd.Line]*simd.Line, len(t.Lines))
-	for k := range t.Lines {
-		lines[&t.Lines[k]] = t.withDensity(t.Lines[k], 1/beta)
-	}
-	plan.Visits = make([]*simd.Line, len(t.Visits))
-	for i, line := range t.Visits {
-		plan.Visits[i] = lines[line]
-	}
-	return Law{t, beta, &plan}
-}
-
-func (t *Tempered) withDensity(line simd.Line, power float64) *simd.Line {
-	for _, c := range line.Crossings {
-		if c.Coordinate < len(t.Density) {
-			wall := &t.Density[c.Coordinate]
-			line.Slope += power * wall.Slope * c.Rate
-			line.Curvature += power * wall.Curvature * c.Rate * c.Rate
+	law.lines.Tilts, law.lines.Pulls = slices.Clone(t.Tilts), slices.Clone(t.Pulls)
+	for _, line := range t.lines {
+		tilt := &law.lines.Tilts[line.Tilt]
+		slope, curvature := tilt.Slope, tilt.Curvature
+		for _, c := range t.crossings(line) {
+			if i := wallOf(c); i < len(t.Density) {
+				slope += t.Density[i].Slope * c.Rate / beta
+				curvature += t.Density[i].Curvature * c.Rate * c.Rate / beta
+			}
 		}
+		*tilt = simd.NewTilt[float64](slope, curvature, int(tilt.First), int(tilt.Count))
 	}
-	line.Pulls = slices.Clone(line.Pulls)
-	for i, pull := range line.Pulls {
-		wall := &t.Density[pull.Coordinate]
-		line.Pulls[i].Weight *= 1 + power*wall.Curvature/wall.Precision
+	for i, pull := range t.Pulls {
+		wall := &t.Density[pull.At/simd.LaneCount]
+		law.lines.Pulls[i].Weight *= 1 + wall.Curvature/wall.Precision/beta
 	}
-	return &line
+	return law
 }
 
 // Sweep makes every move of the family's plan under this law. It returns each
 // chain's energy, and its imbalance: the walls' virial − y·∇(log density) − d. By
 // the divergence theorem the imbalance has mean zero.
 func (law Law) Sweep(l *Lanes, source *rand.PCG) (energy, imbalance simd.Lanes) {
-	for visits := range law.plan.batches(source) {
-		l.fetch(visits)
-		l.drawRandom(source, len(visits), 1/law.beta)
-		simd.SweepTolled(l.Y, visits, l.noise, l.drops, &imbalance)
-	}
+	law.family.each(l.Sweeps, &l.dice, source, 1/law.beta, func(visits []simd.Visit) {
+		simd.SweepTolled(simd.Flatten(l.Y), &law.lines, visits, l.dice.noise, l.dice.drops, &imbalance)
+	})
 	l.endSweep()
 	energy = l.energy()
 	for lane, e := range energy {

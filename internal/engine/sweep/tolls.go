@@ -15,48 +15,43 @@ import (
 // sees that density as 1/(|rate|·length) whenever its chord ends on the wall.
 // The lines share out each wall by how squarely they cross it.
 func NewTolledPlan(f *frame.Frame) *Plan {
-	p := NewPlan(f)
-	totals := make([]float64, len(p.Walls))
-	for _, line := range p.Visits {
-		precision := p.precisionAlong(line)
-		for _, c := range line.Crossings {
-			totals[c.Coordinate] += c.Rate * c.Rate / precision
+	p := NewPlan(f, BasisMix(f), 1)
+	p.Tolls = make([]simd.Toll, len(p.Crossings))
+	totals, precisions := make([]float64, len(p.Walls)), make([]float64, len(p.lines))
+	for k, line := range p.lines {
+		precisions[k] = resistanceOf(p.Walls, p.mix.Lines[k]).precision
+		for _, c := range p.crossings(line) {
+			totals[wallOf(c)] += p.mix.Rates[k] * c.Rate * c.Rate / precisions[k]
 		}
 	}
-	tolls := make([]simd.Toll, 0, len(p.Basis.Values))
-	for _, line := range p.Visits {
-		if line.Tolls != nil {
-			continue
+	for k, line := range p.lines {
+		for i, c := range p.crossings(line) {
+			share := c.Rate * c.Rate / precisions[k] / totals[wallOf(c)]
+			p.Tolls[int(line.First)+i] = simd.Toll{Behind: -share * c.Behind, Ahead: share * c.Ahead}
 		}
-		precision := p.precisionAlong(line)
-		for _, c := range line.Crossings {
-			share := c.Rate * c.Rate / precision / totals[c.Coordinate]
-			tolls = append(tolls, simd.Toll{Behind: -share * c.Behind, Ahead: share * c.Ahead})
-		}
-		line.Tolls = tolls[len(tolls)-len(line.Crossings):]
 	}
 	return p
 }
 
-func (p *Plan) precisionAlong(line *simd.Line) (precision float64) {
-	for _, c := range line.Crossings {
-		precision += p.Walls[c.Coordinate].Precision * c.Rate * c.Rate
-	}
-	return precision
+func (p *Plan) crossings(line simd.Visit) []simd.Crossing[float64] {
+	return p.Crossings[line.First:][:line.Count]
 }
+
+func wallOf(c simd.Crossing[float64]) int { return int(c.At / simd.LaneCount) }
 
 // AddVirials adds to each limit the tolls that it charges on the chords through
 // the chains' points, which must be uniform. The lower limit of wall i is item 2i,
 // and the upper one follows it.
 func (l *Lanes) AddVirials(virials []simd.Lanes) {
-	for _, line := range l.plan.Visits {
+	for k, line := range l.plan.lines {
+		crossings, tolls := l.plan.crossings(line), l.plan.Tolls[line.First:]
 		var behind, ahead simd.Lanes
 		var back, front [simd.LaneCount]int // the crossings that end each chord
 		for lane := range behind {
 			behind[lane], ahead[lane] = math.Inf(-1), math.Inf(1)
 		}
-		for i, c := range line.Crossings {
-			for lane, y := range &l.Y[c.Coordinate] {
+		for i, c := range crossings {
+			for lane, y := range &l.Y[wallOf(c)] {
 				if t := c.Behind - y*c.Inverse; t > behind[lane] {
 					behind[lane], back[lane] = t, i
 				}
@@ -66,16 +61,16 @@ func (l *Lanes) AddVirials(virials []simd.Lanes) {
 			}
 		}
 		for lane := range behind {
-			length := ahead[lane] - behind[lane]
-			virials[limitMet(&line.Crossings[back[lane]], -1)][lane] += line.Tolls[back[lane]].Behind / length
-			virials[limitMet(&line.Crossings[front[lane]], 1)][lane] += line.Tolls[front[lane]].Ahead / length
+			weight := l.plan.mix.Rates[k] / (ahead[lane] - behind[lane])
+			virials[limitMet(crossings[back[lane]], -1)][lane] += tolls[back[lane]].Behind * weight
+			virials[limitMet(crossings[front[lane]], 1)][lane] += tolls[front[lane]].Ahead * weight
 		}
 	}
 }
 
-func limitMet(c *simd.Crossing, heading float64) int {
+func limitMet(c simd.Crossing[float64], heading float64) int {
 	if c.Rate*heading > 0 {
-		return 2*c.Coordinate + 1
+		return 2*wallOf(c) + 1
 	}
-	return 2 * c.Coordinate
+	return 2 * wallOf(c)
 }

@@ -46,11 +46,6 @@ func (x X) At(offset int) Mem { return Mem(fmt.Sprintf("%d(%v)", offset, x)) }
 // Plus returns the place at the sum of two registers.
 func (x X) Plus(offset X) Mem { return Mem(fmt.Sprintf("(%v)(%v)", x, offset)) }
 
-// Field returns a field of the Go struct at x. The compiler supplies its offset.
-func (x X) Field(structure, field string) Mem {
-	return Mem(fmt.Sprintf("%s_%s(%v)", structure, field, x))
-}
-
 // Integer is the last operand of integer arithmetic: an [X], or one of the below.
 type Integer interface{ integer() }
 
@@ -61,9 +56,6 @@ func (expression) integer() {}
 
 // Imm is a constant.
 func Imm(value int) Integer { return expression(fmt.Sprintf("$%d", value)) }
-
-// SizeOf is the size of a Go struct, which the compiler supplies.
-func SizeOf(structure string) Integer { return expression("$" + structure + "__size") }
 
 // Shifted is x shifted to the left.
 func (x X) Shifted(bits int) Integer { return expression(fmt.Sprintf("%v<<%d", x, bits)) }

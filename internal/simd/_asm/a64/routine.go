@@ -29,7 +29,7 @@ var (
 func Generate(generators ...func()) {
 	assemblyPath, stubsPath := flag.String("out", "", "assembly file"), flag.String("stubs", "", "Go file of declarations")
 	flag.Parse()
-	assembly.WriteString(preamble + "#include \"go_asm.h\"\n#include \"textflag.h\"\n")
+	assembly.WriteString(preamble + "#include \"textflag.h\"\n")
 	stubs.WriteString(preamble + "package simd\n")
 	for _, generate := range generators {
 		generate()

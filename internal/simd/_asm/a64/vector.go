@@ -41,6 +41,7 @@ func ZIP2(dst, a, b V) { ternary("zip2", 0x4e807800, dst, a, b) }
 // Bitwise operations. BIT copies the bits of src that are set in mask.
 
 func ORR(dst, a, b V)      { bitwise("orr", 0x4ea01c00, dst, a, b) }
+func EOR(dst, a, b V)      { bitwise("eor", 0x6e201c00, dst, a, b) }
 func BIT(dst, src, mask V) { bitwise("bit", 0x6ea01c00, dst, src, mask) }
 func VMOV(dst, src V)      { ORR(dst, src, src) }
 
@@ -52,6 +53,16 @@ func SHL(dst, a V, bits int) {
 // SSHR shifts each signed element to the right.
 func SSHR(dst, a V, bits int) {
 	word(0x4f000400|(2*int(dst.shape)-bits)<<16|a.number<<5, dst, "sshr %v, %v, #%d", dst, a, bits)
+}
+
+// USHR shifts each unsigned element to the right.
+func USHR(dst, a V, bits int) {
+	word(0x6f000400|(2*int(dst.shape)-bits)<<16|a.number<<5, dst, "ushr %v, %v, #%d", dst, a, bits)
+}
+
+// FCVTL widens the singles in the low (0) or the high (1) half of a.
+func FCVTL(dst, a V, half int) {
+	word(0x0e617800|half<<30|a.number<<5, dst, "fcvtl%s %v, v%d.%ds", []string{"", "2"}[half], dst, a.number, 2<<half)
 }
 
 // SCVTF converts signed integers to floating point.

@@ -9,11 +9,10 @@ import . "github.com/carom-mc/carom/internal/simd/_asm/a64"
 const (
 	lanesShift = 6 // a simd.Lanes has 1<<lanesShift bytes
 	lanesBytes = 1 << lanesShift
-	noiseBytes = lanesBytes / 2
 	parts      = lanesBytes / VectorBytes // the registers that hold one
 )
 
-func main() { Generate(bounce, sweep, exponentials, product, tile, level1, wide) }
+func main() { Generate(bounce, sweep, fillNoise, exponentials, product, tile, level1, wide) }
 
 // load returns n new vectors from the address in base.
 func load(shape Shape, n int, base X) []V {

@@ -1,7 +1,9 @@
-// Command sweep generates the coordinate walk's sweep over eight chains.
+// Command sweep generates the coordinate walk's sweep, over sixteen chains in
+// single precision and over eight in double.
 package main
 
 import (
+	"math"
 	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -9,193 +11,189 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 
 	"github.com/carom-mc/carom/internal/simd/_asm/isa"
+	"github.com/carom-mc/carom/internal/simd/_asm/layout"
 )
 
-// The layout of simd.Line, in bytes. A slice is its address, then its length.
-const lineCrossings, linePulls, lineJitter, lineSlope, lineCurvature, lineTolls = 0, 24, 48, 56, 64, 72
-
-// The layout of simd.Crossing.
-const (
-	coordinate = 8 * iota
-	rate
-	inverse
-	behindLimit
-	aheadLimit
-	crossingBytes
-)
-
-// The layouts of simd.Pull, which also starts with its coordinate, Lanes and Noise.
-const pullWeight, pullBytes, lanesBytes, noiseBytes = 8, 16, 64, 32
-
-// The layout of simd.Toll.
-const tollBehind, tollAhead, tollBytes = 0, 8, 16
-
-var noiseUnit, infinities Mem
+var noiseUnit Mem
 
 func main() {
-	noiseUnit = ConstData("noiseUnit", U64(0x3e00000000000000)) // 2^-31
-	infinities = GLOBL("infinities", RODATA|NOPTR)
-	DATA(0, U64(0xfff0000000000000))
-	DATA(8, U64(0x7ff0000000000000))
-	isa.Generate(func(set isa.Set) { generate(set, false) }, func(set isa.Set) { generate(set, true) })
+	noiseUnit = ConstData("noiseUnit", U32(math.Float32bits(0x1p-31)))
+	single, double := singles(), doubles()
+	isa.Generate(
+		func(set isa.Set) { generate("sweepSingles", set, single, false) },
+		func(set isa.Set) { generate("sweepDoubles", set, double, false) },
+		func(set isa.Set) { generate("sweepTolled", set, double, true) },
+	)
 }
 
 type sweep struct {
-	isa.Set
-	parts int // registers that hold the eight lanes
-	y     Register
+	precision
+	set             isa.Set
+	parts           int // registers that hold the lanes
+	y, lines, visit Mem
+	// behind and ahead are how far each lane can move.
+	behind, ahead []VecVirtual
 }
 
-func generate(set isa.Set, tolled bool) {
-	const parameters = "y *[8]float64, lines *uintptr, noise *[4]uint64, drops *[8]float64, count int"
-	if tolled {
-		TEXT("sweepTolled"+set.Name, NOSPLIT, "func("+parameters+", total *[8]float64)")
-	} else {
-		TEXT("sweep"+set.Name, NOSPLIT, "func("+parameters+")")
-	}
+func generate(name string, set isa.Set, p precision, tolled bool) {
+	TEXT(name+set.Name, NOSPLIT, "func(y, lines, visits *byte, count int, noise *int32, drops *float32, total *[8]float64)")
 	Pragma("noescape")
-	s := sweep{set, lanesBytes / set.Bytes, Load(Param("y"), GP64())}
-	lines, count := Load(Param("lines"), GP64()), Load(Param("count"), GP64())
-	noise, drops := Load(Param("noise"), GP64()), Load(Param("drops"), GP64())
+	pointer := func(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
+	s := sweep{precision: p, set: set, parts: p.Lanes * p.Bytes / set.Bytes, y: pointer("y"), lines: pointer("lines"), visit: pointer("visits")}
+	noise, drops, last := pointer("noise"), pointer("drops"), Load(Param("count"), GP64())
+	IMUL3Q(Imm(layout.VisitBytes), last, last)
+	LEAQ(s.visit.Idx(last, 1).Offset(-layout.VisitBytes), last)
 
-	Label("line")
-	line := GP64()
-	MOVQ(Mem{Base: lines}, line)
-	var behind, ahead []VecVirtual
+	Label("visit")
 	for range s.parts {
-		behind = append(behind, s.broadcast(infinities))
-		ahead = append(ahead, s.broadcast(infinities.Offset(8)))
+		s.behind, s.ahead = append(s.behind, s.broadcast(s.lowest)), append(s.ahead, s.broadcast(s.highest))
 	}
-	TESTQ(drops, drops)
-	JZ(LabelRef("sliced"))
-	s.slice(behind, ahead, Mem{Base: line}, drops)
-	Label("sliced")
-
-	first, end := extent(Mem{Base: line, Disp: lineCrossings}, crossingBytes)
+	s.slice(drops)
+	first, end := s.extent(s.visit, layout.Crossings, s.CrossingBytes)
 	if tolled {
-		s.tolledChord(behind, ahead, first, end, Mem{Base: line})
+		s.tolledChord(first, end)
 	} else {
-		s.chord(behind, ahead, first, end, func(int, VecVirtual, VecVirtual) {})
+		s.chord(first, end, func(int, VecVirtual, VecVirtual) {})
 	}
-	moves := s.moves(behind, ahead, Mem{Base: line, Disp: lineJitter}, Mem{Base: noise})
-	s.each("update", first, end, crossingBytes, func(crossing, y Mem) {
-		factor := s.broadcast(crossing.Offset(rate))
-		for part, move := range moves {
-			value := s.Vector()
-			VMOVUPD(y.Offset(part*s.Bytes), value)
-			VFMADD231PD(move, factor, value)
-			VMOVUPD(value, y.Offset(part*s.Bytes))
-		}
-	})
-	ADDQ(Imm(8), lines)
-	ADDQ(Imm(noiseBytes), noise)
-	DECQ(count)
-	JNZ(LabelRef("line"))
+	s.update(first, end, last, s.moves(noise))
+	ADDQ(Imm(uint64(4*s.Lanes)), noise.Base)
+	ADDQ(Imm(layout.VisitBytes), s.visit.Base)
+	CMPQ(s.visit.Base, last)
+	JLS(LabelRef("visit"))
 	VZEROUPPER()
 	RET()
 }
 
-// extent returns the addresses at which a Go slice starts and ends.
-func extent(slice Mem, itemBytes uint64) (first, end Register) {
-	first, end = GP64(), GP64()
-	MOVQ(slice, first)
-	IMUL3Q(Imm(itemBytes), slice.Offset(8), end)
-	ADDQ(first, end)
-	return first, end
+// item returns the address of the item of a slice of the lines whose index is in memory.
+func (s sweep) item(index Mem, slice, itemBytes int) Register {
+	item := GP64()
+	MOVL(index, item.As32())
+	IMUL3Q(Imm(uint64(itemBytes)), item, item)
+	ADDQ(s.lines.Offset(slice), item)
+	return item
+}
+
+// extent returns where the crossings of a visit, or the pulls of a tilt, start and end.
+func (s sweep) extent(owner Mem, slice, itemBytes int) (first, end Register) {
+	first, count := s.item(owner.Offset(layout.First), slice, itemBytes), GP64()
+	MOVL(owner.Offset(layout.Count), count.As32())
+	IMUL3Q(Imm(uint64(itemBytes)), count, count)
+	ADDQ(first, count)
+	return first, count
 }
 
 func (s sweep) broadcast(m Mem) VecVirtual {
-	v := s.Vector()
-	VBROADCASTSD(m, v)
+	v := s.set.Vector()
+	s.spread(m, v)
 	return v
 }
 
+func (s sweep) zero() VecVirtual {
+	v := s.set.Vector()
+	VXORPD(v, v, v)
+	return v
+}
+
+// narrow returns where a part's share of a set of 32-bit numbers is.
+func (s sweep) narrow(numbers Mem, part int) Mem { return numbers.Offset(part * 4 * s.Lanes / s.parts) }
+
 // each runs body on every item from first to end, with the item's coordinate.
 // There must be at least one.
-func (s sweep) each(label string, first, end Register, itemBytes uint64, body func(item, y Mem)) {
-	item, offset := GP64(), GP64()
+func (s sweep) each(label string, first, end Register, itemBytes int, body func(item, y Mem)) {
+	item, index := GP64(), GP64()
 	MOVQ(first, item)
 	Label(label)
-	MOVQ(Mem{Base: item, Disp: coordinate}, offset)
-	SHLQ(Imm(6), offset)
-	body(Mem{Base: item}, Mem{Base: s.y, Index: offset, Scale: 1})
-	ADDQ(Imm(itemBytes), item)
+	MOVL(Mem{Base: item}, index.As32())
+	body(Mem{Base: item}, s.y.Idx(index, uint8(s.Bytes)))
+	ADDQ(Imm(uint64(itemBytes)), item)
 	CMPQ(item, end)
 	JCS(LabelRef(label))
 }
 
-// slice sets the ends of the density's slice, and steps past the line's drops.
-func (s sweep) slice(behind, ahead []VecVirtual, line Mem, drops Register) {
+// slice, if the visit has a tilt, sets the ends of the density's slice and steps past its drops.
+func (s sweep) slice(drops Mem) {
+	CMPL(s.visit.Offset(layout.Tilt), Imm(0))
+	JLT(LabelRef("sliced"))
+	tilt := Mem{Base: s.item(s.visit.Offset(layout.Tilt), layout.Tilts, s.TiltBytes)}
 	var slopes []VecVirtual
 	for range s.parts {
-		slopes = append(slopes, s.broadcast(line.Offset(lineSlope)))
+		slopes = append(slopes, s.broadcast(tilt.Offset(s.Slope)))
 	}
-	pulls, end := extent(line.Offset(linePulls), pullBytes)
+	pulls, end := s.extent(tilt, layout.Pulls, s.PullBytes)
 	CMPQ(pulls, end)
 	JEQ(LabelRef("pulled"))
-	s.each("pull", pulls, end, pullBytes, func(pull, y Mem) {
-		weight := s.broadcast(pull.Offset(pullWeight))
+	s.each("pull", pulls, end, s.PullBytes, func(pull, y Mem) {
+		weight := s.broadcast(pull.Offset(s.Weight))
 		for part, slope := range slopes {
-			VFMADD231PD(y.Offset(part*s.Bytes), weight, slope)
+			s.mulAdd(y.Offset(part*s.set.Bytes), weight, slope)
 		}
 	})
 	Label("pulled")
 
 	for part, slope := range slopes {
-		drop, root, zero := s.Vector(), s.broadcast(line.Offset(lineCurvature)), s.Vector()
-		VMOVUPD(Mem{Base: drops, Disp: part * s.Bytes}, drop)
-		VADDPD(drop, drop, drop)
-		VMULPD(drop, root, root)
-		VFMADD231PD(slope, slope, root)
-		VSQRTPD(root, root)
-		VADDPD(slope, root, ahead[part])
-		VDIVPD(ahead[part], drop, ahead[part])
-		VXORPD(zero, zero, zero)
-		VSUBPD(drop, zero, drop)
-		VSUBPD(slope, root, behind[part])
-		VDIVPD(behind[part], drop, behind[part])
+		near, root, sign := s.set.Vector(), s.broadcast(tilt.Offset(s.Curvature)), s.broadcast(s.signBit)
+		s.fromSingle(s.narrow(drops, part), near)
+		s.add(near, near, near)
+		s.mul(near, root, root)
+		s.mulAdd(slope, slope, root)
+		s.sqrt(root, root)
+		far := s.broadcast(tilt.Offset(s.Flatness))
+		VXORPD(sign, far, far)
+		VANDPD(slope, sign, sign)
+		VORPD(sign, root, root)
+		s.add(slope, root, root)
+		s.div(root, near, near)
+		s.mul(root, far, far)
+		s.min(near, far, s.behind[part])
+		s.max(near, far, s.ahead[part])
 	}
-	ADDQ(Imm(lanesBytes), drops)
+	ADDQ(Imm(uint64(4*s.Lanes)), drops.Base)
+	Label("sliced")
 }
 
-// chord narrows how far each lane can move backwards and forwards to its limits.
-// It lets look see each crossing's limits before it applies them.
-func (s sweep) chord(behind, ahead []VecVirtual, first, end Register, look func(part int, back, forth VecVirtual)) {
-	s.each("chord", first, end, crossingBytes, func(crossing, y Mem) {
-		factor := s.broadcast(crossing.Offset(inverse))
-		low, high := s.broadcast(crossing.Offset(behindLimit)), s.broadcast(crossing.Offset(aheadLimit))
+// chord narrows how far each lane can move to its limits. It lets look see each
+// crossing's limits before it applies them.
+func (s sweep) chord(first, end Register, look func(part int, back, forth VecVirtual)) {
+	s.each("chord", first, end, s.CrossingBytes, func(crossing, y Mem) {
+		factor := s.broadcast(crossing.Offset(s.Inverse))
+		low, high := s.broadcast(crossing.Offset(s.Behind)), s.broadcast(crossing.Offset(s.Ahead))
 		for part := range s.parts {
-			back, forth := s.Vector(), s.Vector()
-			VMOVUPD(y.Offset(part*s.Bytes), back)
+			back, forth := s.set.Vector(), s.set.Vector()
+			VMOVUPD(y.Offset(part*s.set.Bytes), back)
 			VMOVAPD(back, forth)
-			VFNMADD213PD(low, factor, back)
-			VFNMADD213PD(high, factor, forth)
+			s.subFrom(low, factor, back)
+			s.subFrom(high, factor, forth)
 			look(part, back, forth)
-			VMAXPD(back, behind[part], behind[part])
-			VMINPD(forth, ahead[part], ahead[part])
+			s.max(back, s.behind[part], s.behind[part])
+			s.min(forth, s.ahead[part], s.ahead[part])
 		}
 	})
+	zero := s.zero()
+	for part := range s.parts {
+		s.min(zero, s.behind[part], s.behind[part])
+		s.max(zero, s.ahead[part], s.ahead[part])
+	}
 }
 
 // tolledChord is chord that also adds, to the total, the tolls of the chord's two
 // ends over its length.
-func (s sweep) tolledChord(behind, ahead []VecVirtual, first, end Register, line Mem) {
-	atBack, atFront, tolls := s.Vectors(s.parts), s.Vectors(s.parts), GP64()
+func (s sweep) tolledChord(first, end Register) {
+	atBack, atFront := s.set.Vectors(s.parts), s.set.Vectors(s.parts)
 	for _, toll := range slices.Concat(atBack, atFront) {
 		VXORPD(toll, toll, toll)
 	}
-	MOVQ(line.Offset(lineTolls), tolls)
-	s.chord(behind, ahead, first, end, func(part int, back, forth VecVirtual) {
-		s.loadWhereLess(atBack[part], Mem{Base: tolls, Disp: tollBehind}, behind[part], back)
-		s.loadWhereLess(atFront[part], Mem{Base: tolls, Disp: tollAhead}, forth, ahead[part])
+	tolls := Mem{Base: s.item(s.visit.Offset(layout.First), layout.Tolls, layout.TollBytes)}
+	s.chord(first, end, func(part int, back, forth VecVirtual) {
+		s.loadWhereLess(atBack[part], tolls.Offset(layout.TollBehind), s.behind[part], back)
+		s.loadWhereLess(atFront[part], tolls.Offset(layout.TollAhead), forth, s.ahead[part])
 		if part == s.parts-1 {
-			ADDQ(Imm(tollBytes), tolls)
+			ADDQ(Imm(layout.TollBytes), tolls.Base)
 		}
 	})
 	total := Load(Param("total"), GP64())
 	for part, toll := range atBack {
-		length, sum := s.Vector(), Mem{Base: total, Disp: part * s.Bytes}
-		VSUBPD(behind[part], ahead[part], length)
+		length, sum := s.set.Vector(), Mem{Base: total, Disp: part * s.set.Bytes}
+		VSUBPD(s.behind[part], s.ahead[part], length)
 		VADDPD(atFront[part], toll, toll)
 		VDIVPD(length, toll, toll)
 		VADDPD(sum, toll, toll)
@@ -203,38 +201,65 @@ func (s sweep) tolledChord(behind, ahead []VecVirtual, first, end Register, line
 	}
 }
 
-// loadWhereLess sets dst to a number from memory in the lanes where a < b.
+// loadWhereLess sets dst to a double from memory in the lanes where a < b.
 func (s sweep) loadWhereLess(dst VecVirtual, number Mem, a, b VecVirtual) {
 	const less = 0x11
-	if s.Set == isa.AVX512 {
+	if s.set == isa.AVX512 {
 		mask := K()
 		VCMPPD(Imm(less), b, a, mask)
 		VBROADCASTSD(number, mask, dst)
 		return
 	}
-	mask := s.Vector()
+	mask := s.set.Vector()
 	VCMPPD(Imm(less), b, a, mask)
 	VBLENDVPD(mask, s.broadcast(number), dst, dst)
 }
 
 // moves mirrors, jitters and folds each lane within its chord.
-func (s sweep) moves(behind, ahead []VecVirtual, jitter, noise Mem) []VecVirtual {
-	scale := s.broadcast(jitter)
-	VMULPD(s.broadcast(noiseUnit), scale, scale)
-	moves := s.Vectors(s.parts)
+func (s sweep) moves(noise Mem) []VecVirtual {
+	jitter, scale := XMM(), s.set.Vector()
+	VMOVSS(s.visit.Offset(layout.Jitter), jitter)
+	VMULSS(noiseUnit, jitter, jitter)
+	if s.Precision == layout.Double {
+		VCVTSS2SD(jitter, jitter, jitter)
+	}
+	s.spread(jitter, scale)
+	moves := s.set.Vectors(s.parts)
 	for part, move := range moves {
-		random, length := s.Vector(), s.Vector()
-		VCVTDQ2PD(noise.Offset(part*s.Bytes/2), random)
-		VMULPD(scale, random, random)
-		VSUBPD(behind[part], ahead[part], length)
-		VADDPD(behind[part], ahead[part], move)
-		VFMADD231PD(random, length, move)
-		for _, end := range []VecVirtual{behind[part], ahead[part]} {
-			VADDPD(end, end, end)
-			VSUBPD(move, end, end)
+		behind, ahead, random, length := s.behind[part], s.ahead[part], s.set.Vector(), s.set.Vector()
+		s.fromInt(s.narrow(noise, part), random)
+		s.mul(scale, random, random)
+		s.sub(behind, ahead, length)
+		s.add(behind, ahead, move)
+		s.mulAdd(random, length, move)
+		for _, end := range []VecVirtual{behind, ahead} {
+			s.add(end, end, end)
+			s.sub(move, end, end)
 		}
-		VMINPD(ahead[part], move, move)
-		VMAXPD(behind[part], move, move)
+		s.min(ahead, move, move)
+		s.max(behind, move, move)
 	}
 	return moves
+}
+
+// update makes the moves. Meanwhile it fetches as many crossings of a later
+// visit, which is usually as long as this one.
+func (s sweep) update(first, end, last Register, moves []VecVirtual) {
+	later := GP64()
+	LEAQ(s.visit.Offset(layout.Lookahead*layout.VisitBytes), later)
+	CMPQ(later, last)
+	CMOVQHI(last, later)
+	distance := s.item(Mem{Base: later, Disp: layout.First}, layout.Crossings, s.CrossingBytes)
+	SUBQ(first, distance)
+	s.each("update", first, end, s.CrossingBytes, func(crossing, y Mem) {
+		PREFETCHT0(crossing.Idx(distance, 1))
+		factor := s.broadcast(crossing.Offset(s.Rate))
+		for part, move := range moves {
+			value := s.set.Vector()
+			VMOVUPD(y.Offset(part*s.set.Bytes), value)
+			s.mulAdd(move, factor, value)
+			VMOVUPD(value, y.Offset(part*s.set.Bytes))
+		}
+	})
+	PREFETCHT0(Mem{Base: end, Disp: -1}.Idx(distance, 1))
 }

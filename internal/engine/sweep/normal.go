@@ -1,0 +1,60 @@
+package sweep
+
+import (
+	"context"
+
+	"github.com/carom-mc/carom/internal/simd"
+)
+
+// A solve ends when its residual has fallen by this factor.
+const tolerance = 0.01
+
+// normal is the matrix Aᵀ·diag(weights)·A.
+type normal struct {
+	a, transposed *simd.SparseRows
+	weights       []float64
+	// inverses are those of its diagonal.
+	inverses []float64
+}
+
+func newNormal(a, transposed *simd.SparseRows, weights []float64) *normal {
+	n := &normal{a, transposed, weights, make([]float64, len(transposed.Starts)-1)}
+	for k := range n.inverses {
+		diagonal := 1e-300
+		for e := transposed.Starts[k]; e < transposed.Starts[k+1]; e++ {
+			diagonal += weights[transposed.Columns[e]] * transposed.Values[e] * transposed.Values[e]
+		}
+		n.inverses[k] = 1 / diagonal
+	}
+	return n
+}
+
+// solve uses up a right-hand side, in conjugate gradients scaled by the diagonal.
+// The lanes have one spectrum, so they count as one long vector and share their steps.
+func (n *normal) solve(ctx context.Context, residual []simd.Lanes, steps int) []simd.Lanes {
+	vector := func() []simd.Lanes { return simd.MakeAligned[simd.Lanes](len(residual)) }
+	x, direction, image, middle := vector(), vector(), vector(), simd.MakeAligned[simd.Lanes](len(n.weights))
+	r := simd.Flatten(residual)
+	scaleLanes(direction, n.inverses, residual)
+	size := simd.Dot64(r, simd.Flatten(direction))
+	for goal := tolerance * tolerance * size; steps > 0 && size > goal && ctx.Err() == nil; steps-- {
+		n.a.Multiply(middle, direction)
+		scaleLanes(middle, n.weights, middle)
+		n.transposed.Multiply(image, middle)
+		length, before := size/simd.Dot64(simd.Flatten(direction), simd.Flatten(image)), size
+		simd.AddScaled64(simd.Flatten(x), length, simd.Flatten(direction))
+		simd.AddScaled64(r, -length, simd.Flatten(image))
+		scaleLanes(image, n.inverses, residual)
+		size = simd.Dot64(r, simd.Flatten(image))
+		simd.AddScaled64(simd.Flatten(image), size/before, simd.Flatten(direction))
+		direction, image = image, direction
+	}
+	return x
+}
+
+func scaleLanes(dst []simd.Lanes, factors []float64, src []simd.Lanes) {
+	for i, f := range factors {
+		d, s := &dst[i], &src[i]
+		d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = f*s[0], f*s[1], f*s[2], f*s[3], f*s[4], f*s[5], f*s[6], f*s[7]
+	}
+}
