@@ -21,6 +21,10 @@ type Rounded struct {
 	// z_k = y_Free[k]. Where it is nil the basis is dense and orthonormal under
 	// the fit.
 	Free []int32
+	// Conjugates are further directions within the hull, which a walk along the basis
+	// needs too. Each moves a coordinate that very many others follow, such as a growth
+	// rate, and takes those along as the fit expects them to go.
+	Conjugates []Direction
 	// Variables and Rows give the value of each variable and row of the system.
 	Variables, Rows []Readout
 	// Notes tell the user of anything that was decided numerically.

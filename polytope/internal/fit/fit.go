@@ -38,6 +38,7 @@ type Fit struct {
 
 	region     *linprog.Region
 	potentials []linprog.Potential
+	null       *gaussian.Null
 }
 
 // Wall is a coordinate: the distance of one variable from the origin.
@@ -64,6 +65,7 @@ func New(ctx context.Context, region *linprog.Region, potentials []linprog.Poten
 		return nil, err
 	}
 	f := start(region, potentials, curvature)
+	f.null = null
 	damping := 0.6
 	var previous []float64
 	var mean []dd.Float
