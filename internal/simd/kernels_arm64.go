@@ -94,8 +94,8 @@ func addWide(p *WideProduct, sums []Wide, first, t, count int) {
 	case active != NEON:
 		addWidePortable(p, sums, first, t, count)
 	case count == 1:
-		addWide1NEON(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+		addWide1NEON(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	default:
-		addWide4NEON(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+		addWide4NEON(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	}
 }

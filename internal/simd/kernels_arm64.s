@@ -1764,8 +1764,8 @@ paired:
 visited:
 	RET
 
-// func addWide1NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)
-TEXT ·addWide1NEON(SB), NOSPLIT, $0-80
+// func addWide1NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride, bStep int)
+TEXT ·addWide1NEON(SB), NOSPLIT, $0-88
 	MOVD columns+32(FP), R0
 	MOVWU 0(R0), R0
 	MOVD stride+56(FP), R1
@@ -1795,15 +1795,16 @@ located:
 	MOVD b+16(FP), R7
 	MOVD aStride+64(FP), R8
 	MOVD bStride+72(FP), R9
+	MOVD bStep+80(FP), R10
 	MOVD R1, R6
-	MOVD depth+48(FP), R10
+	MOVD depth+48(FP), R11
 
 terms:
 	FLDPQ 0(R6), (F4, F5)
 	WORD $0x4ec53882 // zip1 v2.2d, v4.2d, v5.2d
 	WORD $0x4ec57883 // zip2 v3.2d, v4.2d, v5.2d
-	MOVD R7, R11
-	FMOVQ 0(R11), F6
+	MOVD R7, R12
+	FMOVQ 0(R12), F6
 	WORD $0x4fc69047 // fmul v7.2d, v2.2d, v6.d[0]
 	WORD $0x4e67d407 // fadd v7.2d, v0.2d, v7.2d
 	WORD $0x4ee7d408 // fsub v8.2d, v0.2d, v7.2d
@@ -1815,10 +1816,10 @@ terms:
 	WORD $0x4fc61068 // fmla v8.2d, v3.2d, v6.d[0]
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	ADD R9<<4, R11, R11
+	ADD R9<<4, R12, R12
 	ADD R8<<4, R6, R6
-	ADD $16, R7, R7
-	SUBS $1, R10, R10
+	ADD R10<<4, R7, R7
+	SUBS $1, R11, R11
 	BGT terms
 	ADD R4, R0, R6
 	ADD R5, R0, R7
@@ -1832,8 +1833,8 @@ terms:
 	BGT rows
 	RET
 
-// func addWide4NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)
-TEXT ·addWide4NEON(SB), NOSPLIT, $0-80
+// func addWide4NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride, bStep int)
+TEXT ·addWide4NEON(SB), NOSPLIT, $0-88
 	MOVD columns+32(FP), R0
 	MOVWU 0(R0), R0
 	MOVD stride+56(FP), R1
@@ -1899,15 +1900,16 @@ located:
 	MOVD b+16(FP), R10
 	MOVD aStride+64(FP), R11
 	MOVD bStride+72(FP), R12
+	MOVD bStep+80(FP), R13
 	MOVD R4, R9
-	MOVD depth+48(FP), R13
+	MOVD depth+48(FP), R14
 
 terms:
 	FLDPQ 0(R9), (F10, F11)
 	WORD $0x4ecb3948 // zip1 v8.2d, v10.2d, v11.2d
 	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
-	MOVD R10, R14
-	FMOVQ 0(R14), F12
+	MOVD R10, R15
+	FMOVQ 0(R15), F12
 	WORD $0x4fcc910d // fmul v13.2d, v8.2d, v12.d[0]
 	WORD $0x4e6dd40d // fadd v13.2d, v0.2d, v13.2d
 	WORD $0x4eedd40e // fsub v14.2d, v0.2d, v13.2d
@@ -1919,8 +1921,8 @@ terms:
 	WORD $0x4fcc112e // fmla v14.2d, v9.2d, v12.d[0]
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	ADD R12<<4, R14, R14
-	FMOVQ 0(R14), F16
+	ADD R12<<4, R15, R15
+	FMOVQ 0(R15), F16
 	WORD $0x4fd09111 // fmul v17.2d, v8.2d, v16.d[0]
 	WORD $0x4e71d431 // fadd v17.2d, v1.2d, v17.2d
 	WORD $0x4ef1d432 // fsub v18.2d, v1.2d, v17.2d
@@ -1932,8 +1934,8 @@ terms:
 	WORD $0x4fd01132 // fmla v18.2d, v9.2d, v16.d[0]
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	ADD R12<<4, R14, R14
-	FMOVQ 0(R14), F20
+	ADD R12<<4, R15, R15
+	FMOVQ 0(R15), F20
 	WORD $0x4fd49115 // fmul v21.2d, v8.2d, v20.d[0]
 	WORD $0x4e75d455 // fadd v21.2d, v2.2d, v21.2d
 	WORD $0x4ef5d456 // fsub v22.2d, v2.2d, v21.2d
@@ -1945,8 +1947,8 @@ terms:
 	WORD $0x4fd41136 // fmla v22.2d, v9.2d, v20.d[0]
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	ADD R12<<4, R14, R14
-	FMOVQ 0(R14), F24
+	ADD R12<<4, R15, R15
+	FMOVQ 0(R15), F24
 	WORD $0x4fd89119 // fmul v25.2d, v8.2d, v24.d[0]
 	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
 	WORD $0x4ef9d47a // fsub v26.2d, v3.2d, v25.2d
@@ -1958,10 +1960,10 @@ terms:
 	WORD $0x4fd8113a // fmla v26.2d, v9.2d, v24.d[0]
 	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
-	ADD R12<<4, R14, R14
+	ADD R12<<4, R15, R15
 	ADD R11<<4, R9, R9
-	ADD $16, R10, R10
-	SUBS $1, R13, R13
+	ADD R13<<4, R10, R10
+	SUBS $1, R14, R14
 	BGT terms
 	ADD R7, R0, R9
 	ADD R8, R0, R10

@@ -41,7 +41,7 @@ func distance64NEON(x, y *float64, n int) (sum float64)
 func addScaled64NEON(x, y *float64, n int, alpha float64)
 
 //go:noescape
-func addWide1NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)
+func addWide1NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride, bStep int)
 
 //go:noescape
-func addWide4NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)
+func addWide4NEON(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride, bStep int)

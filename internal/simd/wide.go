@@ -13,12 +13,12 @@ const wideColumns = 4
 
 // WideProduct is the product of two matrices of double-double numbers, with the
 // places in a third to which it is added. Entry (i, t) is the sum over k < Depth of
-// A[k·AStride+i]·B[t·BStride+k], and goes to place Columns[t]·Stride + Rows[i].
+// A[k·AStride+i]·B[t·BStride+k·BStep], and goes to place Columns[t]·Stride + Rows[i].
 type WideProduct struct {
 	Rows, Columns            []int32
 	A, B                     []Wide
 	Stride, AStride, BStride int
-	Depth                    int
+	BStep, Depth             int
 	// Lower says that only entries with i ≥ t are wanted. A few others are added too.
 	Lower bool
 }
@@ -30,7 +30,7 @@ func (p *WideProduct) AddTo(sums []Wide) {
 	if len(p.Rows) == 0 || len(p.Columns) == 0 || p.Depth == 0 {
 		return
 	}
-	_, _ = p.A[(p.Depth-1)*p.AStride+len(p.Rows)+WidePadding-1], p.B[(len(p.Columns)-1)*p.BStride+p.Depth-1]
+	_, _ = p.A[(p.Depth-1)*p.AStride+len(p.Rows)+WidePadding-1], p.B[(len(p.Columns)-1)*p.BStride+(p.Depth-1)*p.BStep]
 	for t, count := 0, wideColumns; t < len(p.Columns); t += count {
 		if len(p.Columns)-t < count {
 			count = 1
@@ -48,7 +48,8 @@ func addWidePortable(p *WideProduct, sums []Wide, first, t, count int) {
 	rows := p.Rows[first:]
 	for c := t; c < t+count; c++ {
 		column := sums[int(p.Columns[c])*p.Stride:]
-		for k, b := range p.B[c*p.BStride:][:p.Depth] {
+		for k := range p.Depth {
+			b := p.B[c*p.BStride+k*p.BStep]
 			for i, a := range p.A[k*p.AStride+first:][:len(rows)] {
 				// Knuth's two-sum, in which the term's part also takes the product's rounding error.
 				s := &column[rows[i]]

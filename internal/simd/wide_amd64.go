@@ -12,12 +12,12 @@ func addWide(p *WideProduct, sums []Wide, first, t, count int) {
 	case active == Portable:
 		addWidePortable(p, sums, first, t, count)
 	case wide && count == 1:
-		addWide1AVX512(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+		addWide1AVX512(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	case wide:
-		addWide4AVX512(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+		addWide4AVX512(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	case count == 1:
-		addWide1AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+		addWide1AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	default:
-		addWide4AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride)
+		addWide4AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	}
 }

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func addWide1AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+// func addWide1AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·addWide1AVX512(SB), NOSPLIT, $72-80
+TEXT ·addWide1AVX512(SB), NOSPLIT, $72-88
 	MOVQ    c+0(FP), AX
 	MOVQ    columns+32(FP), CX
 	MOVQ    stride+56(FP), DX
@@ -94,6 +94,8 @@ rows:
 	MOVQ            bStride+72(FP), R9
 	SHLQ            $0x04, R9
 	MOVQ            AX, BX
+	MOVQ            bStep+80(FP), R10
+	SHLQ            $0x04, R10
 	LEAQ            (R9)(R9*2), R9
 
 terms:
@@ -115,7 +117,7 @@ terms:
 	VADDPD        Z7, Z6, Z6
 	VADDPD        Z6, Z1, Z1
 	ADDQ          R8, BX
-	ADDQ          $0x10, SI
+	ADDQ          R10, SI
 	DECQ          DI
 	JG            terms
 	MOVQ          (SP), BX
@@ -144,9 +146,9 @@ terms:
 	VZEROUPPER
 	RET
 
-// func addWide1AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+// func addWide1AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 // Requires: AVX, CMOV, FMA3
-TEXT ·addWide1AVX2(SB), NOSPLIT, $40-80
+TEXT ·addWide1AVX2(SB), NOSPLIT, $40-88
 	MOVQ    c+0(FP), AX
 	MOVQ    columns+32(FP), CX
 	MOVQ    stride+56(FP), DX
@@ -202,6 +204,8 @@ rows:
 	MOVQ           bStride+72(FP), R9
 	SHLQ           $0x04, R9
 	MOVQ           AX, BX
+	MOVQ           bStep+80(FP), R10
+	SHLQ           $0x04, R10
 	LEAQ           (R9)(R9*2), R9
 
 terms:
@@ -223,7 +227,7 @@ terms:
 	VADDPD       Y7, Y6, Y6
 	VADDPD       Y6, Y1, Y1
 	ADDQ         R8, BX
-	ADDQ         $0x10, SI
+	ADDQ         R10, SI
 	DECQ         DI
 	JG           terms
 	MOVQ         (SP), BX
@@ -244,9 +248,9 @@ terms:
 	VZEROUPPER
 	RET
 
-// func addWide4AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+// func addWide4AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·addWide4AVX512(SB), NOSPLIT, $96-80
+TEXT ·addWide4AVX512(SB), NOSPLIT, $96-88
 	MOVQ    c+0(FP), AX
 	MOVQ    columns+32(FP), CX
 	MOVQ    stride+56(FP), DX
@@ -403,6 +407,8 @@ rows:
 	MOVQ            bStride+72(FP), R9
 	SHLQ            $0x04, R9
 	MOVQ            AX, BX
+	MOVQ            bStep+80(FP), R11
+	SHLQ            $0x04, R11
 	LEAQ            (R9)(R9*2), R10
 
 terms:
@@ -463,7 +469,7 @@ terms:
 	VADDPD        Z13, Z12, Z12
 	VADDPD        Z12, Z7, Z7
 	ADDQ          R8, BX
-	ADDQ          $0x10, SI
+	ADDQ          R11, SI
 	DECQ          DI
 	JG            terms
 	MOVQ          (SP), BX
@@ -549,9 +555,9 @@ terms:
 	VZEROUPPER
 	RET
 
-// func addWide4AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+// func addWide4AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 // Requires: AVX, CMOV, FMA3
-TEXT ·addWide4AVX2(SB), NOSPLIT, $64-80
+TEXT ·addWide4AVX2(SB), NOSPLIT, $64-88
 	MOVQ    c+0(FP), AX
 	MOVQ    columns+32(FP), CX
 	MOVQ    stride+56(FP), DX
@@ -652,6 +658,8 @@ rows:
 	MOVQ           bStride+72(FP), R9
 	SHLQ           $0x04, R9
 	MOVQ           AX, BX
+	MOVQ           bStep+80(FP), R11
+	SHLQ           $0x04, R11
 	LEAQ           (R9)(R9*2), R10
 
 terms:
@@ -712,7 +720,7 @@ terms:
 	VADDPD       Y13, Y12, Y12
 	VADDPD       Y12, Y7, Y7
 	ADDQ         R8, BX
-	ADDQ         $0x10, SI
+	ADDQ         R11, SI
 	DECQ         DI
 	JG           terms
 	MOVQ         (SP), BX

@@ -5,13 +5,13 @@
 package simd
 
 //go:noescape
-func addWide1AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+func addWide1AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 
 //go:noescape
-func addWide1AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+func addWide1AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 
 //go:noescape
-func addWide4AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+func addWide4AVX512(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
 
 //go:noescape
-func addWide4AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int)
+func addWide4AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)

@@ -27,7 +27,7 @@ func TestWideProductHasThirtyDigitsAndTouchesNothingElse(t *testing.T) {
 	}
 	p := simd.WideProduct{
 		Columns: []int32{5, 0, 2, 3, 7, 1}, A: numbers(depth*stride + simd.WidePadding), B: numbers(6 * stride),
-		Stride: height, AStride: stride, BStride: stride, Depth: depth,
+		Stride: height, AStride: stride, BStride: 1, BStep: 9, Depth: depth,
 	}
 	before := numbers(8 * height)
 	for _, row := range stream.Perm(height)[:stride] {
@@ -40,7 +40,7 @@ func TestWideProductHasThirtyDigitsAndTouchesNothingElse(t *testing.T) {
 			for i, row := range p.Rows {
 				for k := range depth {
 					term, sum := exactly(p.A[k*stride+i]), want[column*height+row]
-					sum.Add(sum, term.Mul(term, exactly(p.B[c*stride+k])))
+					sum.Add(sum, term.Mul(term, exactly(p.B[c+9*k])))
 				}
 			}
 		}

@@ -20,7 +20,7 @@ func (p Potential) Gradient(x dd.Float) float64 { return p.Curvature*x.Minus(p.C
 // logarithmic barrier, which must exist. With no potentials that is the analytic
 // centre. It returns the curvature there, for each variable.
 func (r *Region) Centre(ctx context.Context, null *gaussian.Null, potentials []Potential) ([]float64, error) {
-	const near = 0.3
+	const near = 0.6
 	w := newPath(&r.Problem, r.Core, r.Point)
 	// Against a steep potential the barrier starts as strong, and then fades.
 	strength := 1.0
@@ -43,16 +43,28 @@ func (r *Region) Centre(ctx context.Context, null *gaussian.Null, potentials []P
 		targets := slices.Repeat([]float64{strength}, len(w.sides))
 		step := null.Mean(w.push(targets, force))
 		primal, dual := w.lengths(step, targets, near)
-		w.advance(step, targets)
+		w.recentre(step, targets)
 		if strength == 1 && min(primal, dual) == 1 {
 			break
 		}
-		if min(primal, dual) > 0.7*near {
+		if min(primal, dual) > near/3 {
 			strength = max(1, strength/5)
 		}
 	}
 	r.Point = w.x
 	return w.precision, nil
+}
+
+// recentre is [path.advance] for a step towards the centre. There the duals only
+// weigh the sides, so each takes its whole step, as far as it stays well positive.
+func (w *path) recentre(step []dd.Float, targets []float64) {
+	const leastKept = 0.2
+	length, _ := w.lengths(step, targets, 0.95)
+	for k := range w.sides {
+		s := &w.sides[k]
+		s.dual *= max(1-s.dualRate(step, targets[k]), leastKept)
+	}
+	w.move(step, length)
 }
 
 // restrainFree gives a variable with no bounds the precision that it must have.

@@ -56,6 +56,13 @@ func (a Float) Div(b Float) Float {
 	return normal(quotient, a.Sub(b.Scale(quotient)).Hi/b.Hi)
 }
 
+// InverseRoot returns 1/√a, for a positive a.
+func (a Float) InverseRoot() Float {
+	guess := 1 / math.Sqrt(a.Hi)
+	missed := Of(1).Sub(a.Scale(guess).Scale(guess)).Hi
+	return normal(guess, guess*missed*(0.5+0.375*missed))
+}
+
 // Sum is a running total whose two parts may overlap. A term then waits on one
 // addition and not on seven, and only the total is put in normal form.
 type Sum Float

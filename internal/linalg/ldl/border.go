@@ -5,26 +5,29 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/simd"
 )
 
-// addBorder puts the entries of U and −W⁻¹ into a strip that is clear.
+// addBorder puts the entries of −U and W⁻¹ into a strip that is clear.
 func (f *Factor) addBorder(node *supernode, s *strip) {
 	if len(f.dense) == 0 {
 		return
 	}
 	for c := s.from; c < s.to; c++ {
-		step, column := node.first+c, f.lower[node.offset+c*len(node.rows):]
+		step, column := node.first+c, f.panels[node.offset+c*len(node.rows):]
 		steps, values := f.border.Row(step)
 		for k, p := len(steps)-1, len(node.rows)-1; k > 0; k-- {
 			for node.rows[p] != steps[k] {
 				p--
 			}
-			column[p].Hi = values[k]
+			column[p].Hi = -values[k]
 		}
 		if f.isDense(step) {
 			weight := f.weights[f.dense[step-f.head]]
-			column[c].Hi = -1 / weight
-			column[c].Lo = -math.FMA(column[c].Hi, weight, 1) / weight
+			column[c].Hi = 1 / weight
+			column[c].Lo = -math.FMA(column[c].Hi, weight, -1) / weight
 		}
 	}
 }
@@ -34,7 +37,8 @@ func (f *Factor) addBorder(node *supernode, s *strip) {
 func (f *Factor) borderSize(node *supernode, c int, pivot float64) float64 {
 	size := f.diagonal[node.first+c] + math.Abs(pivot)
 	for e := range c {
-		size += math.Abs(f.lower[node.offset+e*len(node.rows)+c].Hi * f.upper[node.offset+c*node.width+e].Hi)
+		entry := f.signed[e*len(node.rows)+c].Hi
+		size += entry * entry
 	}
 	return size
 }
@@ -47,11 +51,8 @@ func (f *Factor) needBorder() (rows []int) {
 	}
 	var parts [][]float64
 	var unknowns []int
-	for step, r := range f.reciprocal[:f.head] {
-		if r.Hi != 0 {
-			continue
-		}
-		if part := f.borderPart(step); floats.Dot(part, part) > dependentPivot {
+	for step, part := range f.leftovers {
+		if floats.Dot(part, part) > dependentPivot {
 			parts, unknowns = append(parts, part), append(unknowns, f.order[step])
 		}
 	}
@@ -75,14 +76,28 @@ func (f *Factor) needBorder() (rows []int) {
 	return rows
 }
 
-// borderPart returns what is left of a row in the dense columns, over the row's length.
-func (f *Factor) borderPart(step int) []float64 {
-	node, part, square := &f.nodes[f.owner[step]], make([]float64, len(f.dense)), f.square(step)
+// leftover returns what elimination has left of a row in the dense columns, over the row's length.
+func (f *Factor) leftover(node *supernode, c int) []float64 {
+	if len(f.dense) == 0 || node.first >= f.head {
+		return nil
+	}
+	part, square := make([]float64, len(f.dense)), f.square(node.first+c)
 	for p := len(node.rows) - 1; int(node.rows[p]) >= f.head; p-- {
-		k := int(node.rows[p]) - f.head
-		part[k] = f.upper[node.offset+p*node.width+step-node.first].Hi * math.Sqrt(f.weights[f.dense[k]]/square)
+		if k := int(node.rows[p]) - f.head; k < len(part) {
+			part[k] = dd.Sum(f.panels[node.offset+c*len(node.rows)+p]).Total().Hi * math.Sqrt(f.weights[f.dense[k]]/square)
+		}
 	}
 	return part
+}
+
+// sign gives a finished column of the border the sign of its pivot, and keeps a copy without.
+func (f *Factor) sign(column []simd.Wide, step int) {
+	copy(f.signed[(step-f.head)*(len(f.order)-f.head+1):], column)
+	if f.isDense(step) {
+		for p, entry := range column {
+			column[p] = simd.Wide(dd.Float(entry).Neg())
+		}
+	}
 }
 
 // square returns the diagonal entry of A W Aᵀ at a step before the dense columns.
@@ -99,7 +114,7 @@ func (f *Factor) square(step int) float64 {
 // [Factor.Solve] loses that factor of accuracy in the equations of the dense columns.
 func (f *Factor) Lopsidedness() (most float64) {
 	for step := range min(f.head, f.border.Rows()) {
-		most = max(most, f.square(step)*f.reciprocal[step].Hi)
+		most = max(most, f.square(step)*f.roots[step].Hi*f.roots[step].Hi)
 	}
 	return most
 }

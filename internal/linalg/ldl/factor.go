@@ -37,30 +37,35 @@ const (
 // Factor is the factorisation. Its unknowns are the rows of A and then the dense
 // columns. Rows that depend on others are left out.
 type Factor struct {
-	threads int
-	dense   []int
-	order   []int          // the unknown at each step
-	head    int            // the step of the first dense column
-	columns *sparse.Matrix // Sᵀ, by step
-	border  *sparse.Matrix
-	nodes   []supernode
-	owner   []int32 // the supernode of each step
-	places  []int32
-	spans   []span
-	trunk   []int
+	threads   int
+	dense     []int
+	order     []int          // the unknown at each step
+	head      int            // the step of the first dense column
+	columns   *sparse.Matrix // Sᵀ, by step
+	variables []int32        // the column of A that each of its entries is from
+	border    *sparse.Matrix
+	nodes     []supernode
+	owner     []int32 // the supernode of each step
+	places    []int32
+	spans     []span
+	trunk     []int
+	inTrunk   []bool
 
 	weights []float64
-	// After the entries of S, lower holds the panels of −L by columns. After those
-	// of S W, upper holds the panels of L D by rows.
-	lower, upper []simd.Wide
-	diagonal     []float64   // of S W Sᵀ
-	reciprocal   []simd.Wide // of each pivot, or 0 for a row that is left out
-	dependent    []bool      // by step
+	// After the entries of S, panels holds the columns of −L √|D| below the diagonal.
+	// Until a column is finished, it has the running sums of its part of −K.
+	panels    []simd.Wide
+	weighted  []simd.Wide // the entries of −S W
+	signed    []simd.Wide // the border's panel, with the signs of D
+	diagonal  []float64   // of S W Sᵀ
+	roots     []simd.Wide // 1/√|D|, or 0 for a row that is left out
+	leftovers [][]float64 // in the dense columns, of the rows that are left out
+	dependent []bool      // by step
 
-	inverse        []simd.Wide   // the entries of K⁻¹ where L has any
-	blocks         [][]simd.Wide // scratch space for each worker
-	work, gathered []simd.Wide
-	counting       []int32 // 0, 1, 2, …
+	inverse  []simd.Wide   // the entries of K⁻¹ where L has any
+	blocks   [][]simd.Wide // scratch space for each worker
+	work     []simd.Wide
+	counting []int32 // 0, 1, 2, …
 }
 
 // New factors, and finds the dependent rows. The weights must be ones under which
@@ -73,7 +78,7 @@ func New(plan *Plan, weights []float64, threads int) *Factor {
 		f.layOut(plan, late)
 		f.factor(weights, dependentPivot)
 	}
-	for step, r := range f.reciprocal {
+	for step, r := range f.roots {
 		f.dependent[step] = r.Hi == 0 && !f.isDense(step)
 	}
 	return f
@@ -85,7 +90,7 @@ func (f *Factor) isDense(step int) bool { return step >= f.head && step < f.head
 func (f *Factor) Dense() []int { return f.dense }
 
 // Entries returns the number of entries that L is stored with.
-func (f *Factor) Entries() int { return len(f.lower) - f.columns.Entries() - simd.WidePadding }
+func (f *Factor) Entries() int { return len(f.panels) - f.columns.Entries() - simd.WidePadding }
 
 // Independent lists, in ascending order, rows that span all the rows.
 func (f *Factor) Independent() []int {
@@ -101,9 +106,9 @@ func (f *Factor) Set(weights []float64) float64 { return f.factor(weights, lostP
 // LogDet returns the logarithm of the determinant of A W Aᵀ, over the independent rows.
 func (f *Factor) LogDet() float64 {
 	sum := 0.0
-	for _, r := range f.reciprocal {
+	for _, r := range f.roots {
 		if r.Hi != 0 {
-			sum -= math.Log(math.Abs(r.Hi))
+			sum -= 2 * math.Log(r.Hi)
 		}
 	}
 	for _, j := range f.dense {
@@ -142,45 +147,28 @@ func (f *Factor) factor(weights []float64, cut float64) float64 {
 	return slices.Min(least)
 }
 
-// weigh forms S W and the diagonal.
+// weigh forms −S W and the diagonal.
 func (f *Factor) weigh(weights []float64) {
 	f.weights = weights
 	clear(f.diagonal)
-	for j, weight := range weights {
-		steps, values := f.columns.Row(j)
-		weighted := f.upper[f.columns.Start[j]:][:len(values)]
-		for k, value := range values {
-			product := float64(weight * value)
-			weighted[k] = simd.Wide{Hi: product, Lo: math.FMA(weight, value, -product)}
-			f.diagonal[steps[k]] += product * value
-		}
+	steps, variables := f.columns.To, f.variables
+	for e, value := range f.columns.Values() {
+		weight := -weights[variables[e]]
+		product := float64(weight * value)
+		f.weighted[e] = simd.Wide{Hi: product, Lo: math.FMA(weight, value, -product)}
+		f.diagonal[steps[e]] -= product * value
 	}
 }
 
-// eliminate finishes a strip, and returns its least relative pivot. Until a
-// column is finished, its entries are running sums.
+// eliminate finishes a strip, and returns its least relative pivot.
 func (f *Factor) eliminate(node *supernode, index int, cut float64) (least float64) {
 	const group = 4 // columns that the kernel takes together
 	s, height := &node.strips[index], len(node.rows)
-	panel := f.lower[node.offset:]
+	panel := f.panels[node.offset:]
 	clear(panel[s.from*height : s.to*height])
 	f.addBorder(node, s)
-	p := simd.WideProduct{Stride: height, Lower: true}
-	for k := range s.links {
-		l := &s.links[k]
-		if s.done != nil && l.node >= 0 {
-			strips := f.nodes[l.node].strips
-			strips[len(strips)-1].wait()
-		}
-		places := f.places[l.places:][:l.rows]
-		if l.depth == 1 && l.rows <= 2 {
-			addFew(panel, height, places, f.lower[l.lower:], f.upper[l.upper:][:l.columns])
-			continue
-		}
-		p.Rows, p.Columns, p.A, p.B = places, places[:l.columns], f.lower[l.lower:], f.upper[l.upper:]
-		p.AStride, p.BStride, p.Depth = int(l.stride), int(l.depth), int(l.depth)
-		p.AddTo(panel)
-	}
+	addTerms(panel[s.from*height:], s.terms, f.columns.Values(), f.weighted)
+	f.addLinks(panel, height, s)
 	for e := range index {
 		earlier := &node.strips[e]
 		earlier.wait()
@@ -198,14 +186,45 @@ func (f *Factor) eliminate(node *supernode, index int, cut float64) (least float
 	return least
 }
 
-// addFew is the kernel's product for too few entries to repay a call.
-func addFew(panel []simd.Wide, height int, places []int32, a, b []simd.Wide) {
-	for t, weight := range b {
-		column := panel[int(places[t])*height:]
-		for i := t; i < len(places); i++ {
-			sum := &column[places[i]]
-			*sum = simd.Wide(dd.Sum(*sum).Add(dd.Product(dd.Float(a[i]), dd.Float(weight))))
+// addLinks adds to a strip what the columns of A and earlier supernodes give it.
+func (f *Factor) addLinks(panel []simd.Wide, height int, s *strip) {
+	const batch = 32
+	p := simd.WideProduct{Stride: height, BStride: 1, Lower: true}
+	for links := range slices.Chunk(s.links, batch) {
+		if s.done != nil {
+			f.waitFor(links)
 		}
+		f.touch(links)
+		for k := range links {
+			l := &links[k]
+			places := f.places[l.places:][:l.rows]
+			a, b := f.panels[l.entry:], f.panels[l.entry:]
+			if l.node < 0 {
+				b = f.weighted[l.entry:]
+			}
+			p.Rows, p.Columns, p.A, p.B = places, places[:l.columns], a, b
+			p.AStride, p.BStep, p.Depth = int(l.stride), int(l.stride), int(l.depth)
+			p.AddTo(panel)
+		}
+	}
+}
+
+// touch reads the start of each link's data, which lie all over memory, so that
+// the processor waits for them together and not in turn.
+//
+//go:noinline
+func (f *Factor) touch(links []link) (sum float64) {
+	for k := range links {
+		l := &links[k]
+		sum += f.panels[l.entry].Hi + float64(f.places[l.places])
+	}
+	return sum
+}
+
+func addTerms(sums []simd.Wide, terms []term, entries []float64, weighted []simd.Wide) {
+	for _, t := range terms {
+		sum := &sums[t.place]
+		*sum = simd.Wide(dd.Sum(*sum).Add(dd.Scaled(dd.Float(weighted[t.weighted]), entries[t.entry])))
 	}
 }
 
@@ -215,46 +234,48 @@ func (f *Factor) addOwn(node *supernode, first, end, from, to int) {
 		return
 	}
 	height := len(node.rows)
+	a, b := f.panels[node.offset:], f.panels[node.offset:]
+	if node.first == f.head {
+		b = f.signed
+	}
 	p := simd.WideProduct{
 		Rows: f.counting[from:height], Columns: f.counting[from:to], Stride: height, Depth: end - first, Lower: true,
-		A: f.lower[node.offset+first*height+from:], AStride: height,
-		B: f.upper[node.offset+from*node.width+first:], BStride: node.width,
+		A: a[first*height+from:], AStride: height, B: b[first*height+from:], BStride: 1, BStep: height,
 	}
-	p.AddTo(f.lower[node.offset:])
+	p.AddTo(a)
 }
 
-// finish divides a column by its pivot, and returns the relative pivot.
+// finish divides a column by the root of its pivot, and returns the relative pivot.
 func (f *Factor) finish(node *supernode, c int, cut float64) float64 {
 	step, height := node.first+c, len(node.rows)
-	column := f.lower[node.offset+c*height:][c:height]
-	pivot := dd.Sum(column[0]).Total()
-	relative := pivot.Hi / f.diagonal[step]
+	column := f.panels[node.offset+c*height:][c:height]
+	pivot, size := dd.Sum(column[0]).Total().Neg(), f.diagonal[step]
 	if step >= f.head {
-		if relative = pivot.Hi / f.borderSize(node, c, pivot.Hi); f.isDense(step) {
-			relative, cut = -relative, lostPivot
+		if size = f.borderSize(node, c, pivot.Hi); f.isDense(step) {
+			pivot, cut = pivot.Neg(), lostPivot
 		}
 	}
-	var reciprocal dd.Float
+	var root dd.Float
+	relative := pivot.Hi / size
 	switch {
 	case f.dependent[step]:
 		relative = 1
 	case relative > cut:
-		reciprocal = dd.Of(1).Div(pivot)
+		root = pivot.InverseRoot()
 	default:
-		relative = 0
+		relative, f.leftovers[step] = 0, f.leftover(node, c)
 	}
-	f.reciprocal[step] = simd.Wide(reciprocal)
-	scale(column[1:], f.upper[node.offset+c*node.width+c:], node.width, reciprocal.Neg())
+	f.roots[step] = simd.Wide(root)
+	scale(column[1:], root)
+	if step >= f.head {
+		f.sign(column, step)
+	}
 	return relative
 }
 
-// scale multiplies running sums by a factor, and copies their totals to every
-// stride-th place of totals after the first.
-func scale(sums, totals []simd.Wide, stride int, factor dd.Float) {
-	at := 0
+// scale replaces running sums by their totals times a factor.
+func scale(sums []simd.Wide, factor dd.Float) {
 	for p, sum := range sums {
-		at += stride
-		total := dd.Sum(sum).Total()
-		totals[at], sums[p] = simd.Wide(total), simd.Wide(total.Mul(factor))
+		sums[p] = simd.Wide(dd.Product(dd.Sum(sum).Total(), factor))
 	}
 }

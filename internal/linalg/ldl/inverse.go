@@ -13,7 +13,7 @@ import (
 // about twice the cost of a factorisation.
 func (f *Factor) Variances() []float64 {
 	if f.inverse == nil {
-		f.inverse, f.blocks = make([]simd.Wide, len(f.lower)), make([][]simd.Wide, parallel.Workers(f.threads, len(f.spans)))
+		f.inverse, f.blocks = simd.MakeAligned[simd.Wide](len(f.panels)), make([][]simd.Wide, parallel.Workers(f.threads, len(f.spans)))
 	}
 	variances := slices.Clone(f.weights)
 	for _, k := range slices.Backward(f.trunk) {
@@ -38,7 +38,7 @@ func (f *Factor) invert(node *supernode, worker, threads int, variances []float6
 	const group = 4 // columns that the kernel takes together
 	height := len(node.rows)
 	if size := height*height + simd.WidePadding; len(f.blocks[worker]) < size {
-		f.blocks[worker] = make([]simd.Wide, size+size/4)
+		f.blocks[worker] = simd.MakeAligned[simd.Wide](size + size/4)
 	}
 	block := f.blocks[worker]
 	f.gather(block, node)
@@ -52,8 +52,9 @@ func (f *Factor) invert(node *supernode, worker, threads int, variances []float6
 	copy(f.inverse[node.offset:], block[:node.width*height])
 	for _, p := range node.columns {
 		_, values := f.columns.Row(int(p.source))
-		weight := f.weights[p.source]
-		variances[p.source] = weight * dd.Of(1).Sub(quadratic(block, height, f.places[p.places:], values).Scale(weight)).Hi
+		j := f.variables[f.columns.Start[p.source]]
+		weight := f.weights[j]
+		variances[j] = weight * dd.Of(1).Sub(quadratic(block, height, f.places[p.places:], values).Scale(weight)).Hi
 	}
 }
 
@@ -87,7 +88,7 @@ func (f *Factor) extension(block []simd.Wide, node *supernode, rows []int32, fro
 	return simd.WideProduct{
 		Rows: rows, Columns: f.counting[from:to], Stride: height, Depth: end - first,
 		A: block[first*height+int(rows[0]):], AStride: height,
-		B: f.lower[node.offset+from*height+first:], BStride: height,
+		B: f.panels[node.offset+from*height+first:], BStride: height, BStep: 1,
 	}
 }
 
@@ -124,14 +125,18 @@ func (f *Factor) invertGroup(block []simd.Wide, node *supernode, first, end, bel
 	for c := end - 1; c >= first; c-- {
 		add(end, height, c, c+1, c+1, end)
 		add(c+1, end, c, c+1, c+1, height)
-		column, l := block[c*height:][:height], f.lower[node.offset+c*height:][:height]
-		diagonal := dd.Sum(f.reciprocal[node.first+c])
-		for p := c + 1; p < height; p++ {
-			entry := dd.Sum(column[p]).Total()
-			column[p], block[p*height+c] = simd.Wide(entry), simd.Wide(entry)
-			diagonal = diagonal.Add(dd.Product(entry, dd.Float(l[p])))
+		column, l := block[c*height:][:height], f.panels[node.offset+c*height:][:height]
+		root := dd.Float(f.roots[node.first+c])
+		diagonal := dd.Sum(root)
+		if f.isDense(node.first + c) {
+			diagonal = dd.Sum(root.Neg())
 		}
-		column[c] = simd.Wide(diagonal.Total())
+		for p := c + 1; p < height; p++ {
+			entry := dd.Product(dd.Sum(column[p]).Total(), root)
+			column[p], block[p*height+c] = simd.Wide(entry), simd.Wide(entry)
+			diagonal = diagonal.Add(dd.Product(dd.Float(entry), dd.Float(l[p])))
+		}
+		column[c] = simd.Wide(diagonal.Total().Mul(root))
 	}
 }
 

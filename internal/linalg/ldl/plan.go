@@ -37,7 +37,7 @@ func NewPlan(ctx context.Context, a *sparse.Matrix, limit float64) *Plan {
 	}
 	plain, hubs := splitHubs(p.thin, counts)
 	shared := sparse.Where(len(counts), func(j int) bool { return counts[j] > 1 })
-	forest := ordering.OfProduct(ctx, p.thin.Select(plain, shared), ordering.Limit{Flops: 4 * limit, Entries: math.Inf(1)})
+	forest := order(ctx, p.thin.Select(plain, shared), 4*limit)
 	if forest == nil {
 		return nil
 	}
@@ -47,6 +47,17 @@ func NewPlan(ctx context.Context, a *sparse.Matrix, limit float64) *Plan {
 	p.rows = append(p.rows, hubs...)
 	p.Work = max(p.Work, forest.Flops/4+math.Pow(float64(len(hubs)), 3)/6)
 	return p
+}
+
+// order tries a second rule where that costs little beside the factorisations.
+func order(ctx context.Context, a *sparse.Matrix, flops float64) *ordering.Forest {
+	const dear = 2000 // operations for each entry of the matrix
+	best := ordering.OfProduct(ctx, a, ordering.LeastDegree, ordering.Limit{Flops: flops, Entries: math.Inf(1)})
+	if best == nil || best.Flops < dear*float64(a.Entries()) {
+		return best
+	}
+	other := ordering.OfProduct(ctx, a, ordering.LeastFill, ordering.Limit{Flops: best.Flops, Entries: math.Inf(1)})
+	return cmp.Or(other, best)
 }
 
 // splitHubs sets aside the rows, such as that of water in a metabolic model,

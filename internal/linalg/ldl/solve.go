@@ -17,66 +17,47 @@ func (f *Factor) Solve(v []dd.Float) {
 	for k := range f.nodes {
 		f.forward(&f.nodes[k], x)
 	}
+	for step := f.head; f.isDense(step); step++ {
+		x[step] = simd.Wide(dd.Float(x[step]).Neg())
+	}
 	for k := len(f.nodes) - 1; k >= 0; k-- {
 		f.backward(&f.nodes[k], x)
 	}
 	for step, unknown := range f.order {
-		v[unknown] = dd.Float(x[step]).Neg()
+		v[unknown] = dd.Float(x[step])
 	}
 }
 
-// forward applies a supernode's part of L⁻¹.
+// forward applies a supernode's part of (L √|D|)⁻¹.
 func (f *Factor) forward(node *supernode, x []simd.Wide) {
 	height, own := len(node.rows), x[node.first:]
 	for first := 0; first < node.width; first += lanes {
 		end := min(first+lanes, node.width)
 		rest := end
-		if (height-end)*(end-first) <= 3 {
+		if (height-end)*(end-first) <= 6 {
 			rest = height
 		}
 		for c := first; c < end; c++ {
-			known := dd.Sum(own[c]).Total()
+			known := dd.Sum(own[c]).Total().Mul(dd.Float(f.roots[node.first+c]))
 			own[c] = simd.Wide(known)
-			addMultiple(x, node.rows[c+1:rest], f.lower[node.offset+c*height+c+1:], known)
+			addMultiple(x, node.rows[c+1:rest], f.panels[node.offset+c*height+c+1:], known)
 		}
 		if rest < height {
 			p := simd.WideProduct{
 				Rows: node.rows[rest:], Columns: f.counting[:1], Depth: end - first,
-				A: f.lower[node.offset+first*height+rest:], AStride: height, B: own[first:],
+				A: f.panels[node.offset+first*height+rest:], AStride: height, B: own[first:], BStep: 1,
 			}
 			p.AddTo(x)
 		}
 	}
 }
 
-// backward applies a supernode's part of (D Lᵀ)⁻¹. It leaves the solution negated,
-// which is how later products need it.
+// backward applies a supernode's part of (√|D| Lᵀ)⁻¹.
 func (f *Factor) backward(node *supernode, x []simd.Wide) {
-	height, own := len(node.rows), x[node.first:]
-	if node.width == 1 {
-		sum := dot(dd.Sum(own[0]), x, node.rows[1:], f.upper[node.offset+1:])
-		own[0] = simd.Wide(sum.Total().Mul(dd.Float(f.reciprocal[node.first])).Neg())
-		return
-	}
-	below := f.gathered[:height-node.width]
-	for p, row := range node.rows[node.width:] {
-		below[p] = x[row]
-	}
-	p := simd.WideProduct{
-		Rows: f.counting[:node.width], Columns: f.counting[:1], Depth: len(below),
-		A: f.upper[node.offset+node.width*node.width:], AStride: node.width, B: below,
-	}
-	p.AddTo(own)
-	for end := node.width; end > 0; {
-		first := (end - 1) / lanes * lanes
-		for c := end - 1; c >= first; c-- {
-			known := dd.Sum(own[c]).Total().Mul(dd.Float(f.reciprocal[node.first+c])).Neg()
-			own[c] = simd.Wide(known)
-			addMultiple(own, f.counting[first:c], f.upper[node.offset+c*node.width+first:], known)
-		}
-		p.Rows, p.Depth, p.A, p.B = f.counting[:first], end-first, f.upper[node.offset+first*node.width:], own[first:]
-		p.AddTo(own)
-		end = first
+	for c := node.width - 1; c >= 0; c-- {
+		step := node.first + c
+		sum := dot(dd.Sum(x[step]), x, node.rows[c+1:], f.panels[node.offset+c*len(node.rows)+c+1:])
+		x[step] = simd.Wide(sum.Total().Mul(dd.Float(f.roots[step])))
 	}
 }
 

@@ -1,7 +1,5 @@
 package ldl
 
-import "slices"
-
 // span is a run of supernodes that holds whole subtrees, and so needs no others.
 type span struct{ from, to int }
 
@@ -20,6 +18,7 @@ func (f *Factor) divide() {
 		node := &f.nodes[k]
 		own[k] = float64(node.width*node.width) * float64(3*len(node.rows)-2*node.width) / 6
 		for _, s := range node.strips {
+			own[k] += overhead / 10 * float64(len(s.terms))
 			for _, l := range s.links {
 				own[k] += overhead + float64(l.rows)*float64(l.columns)*float64(l.depth+2)
 			}
@@ -33,21 +32,32 @@ func (f *Factor) divide() {
 	if total < leastWork {
 		return
 	}
-	inTrunk := func(k int) bool { return below[k] > total/parts || f.nodes[k].first >= f.head }
-	f.spans = nil
+	f.spans, f.inTrunk = nil, make([]bool, len(f.nodes))
+	for k := range f.nodes {
+		f.inTrunk[k] = below[k] > total/parts || f.nodes[k].first >= f.head
+	}
 	work, from := 0.0, 0
 	for k := range f.nodes {
-		if inTrunk(k) {
+		if f.inTrunk[k] {
 			f.trunk, from = append(f.trunk, k), k+1
 			continue
 		}
 		work += own[k]
 		pieces := f.nodes[k].pieces
-		if root := len(pieces) == 0 || inTrunk(int(pieces[0].target)); root && (work > total/parts || k+1 == len(f.nodes) || inTrunk(k+1)) {
+		if root := len(pieces) == 0 || f.inTrunk[pieces[0].target]; root && (work > total/parts || k+1 == len(f.nodes) || f.inTrunk[k+1]) {
 			f.spans, work, from = append(f.spans, span{from, k + 1}), 0, k+1
 		}
 	}
-	f.spans = slices.Clip(f.spans)
+}
+
+// waitFor returns once the sources of some links are finished.
+func (f *Factor) waitFor(links []link) {
+	for k := range links {
+		if node := links[k].node; node >= 0 && f.inTrunk[node] {
+			strips := f.nodes[node].strips
+			strips[len(strips)-1].wait()
+		}
+	}
 }
 
 // wait returns once the strip is finished. That is usually within microseconds,

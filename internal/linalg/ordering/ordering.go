@@ -17,6 +17,17 @@ import (
 
 const none = -1
 
+// Rule says which node goes next.
+type Rule int
+
+const (
+	// LeastDegree takes the one with the fewest neighbours.
+	LeastDegree Rule = iota
+	// LeastFill takes the one that joins about the fewest pairs of them anew, after
+	// Rothberg and Eisenstat (1998). It is far better where many blocks share a border.
+	LeastFill
+)
+
 // Limit is the cost past which an ordering is given up.
 type Limit struct{ Flops, Entries float64 }
 
@@ -56,7 +67,7 @@ func OfGraph(ctx context.Context, graph *sparse.Pattern, limit Limit) *Forest {
 		v.first, v.links, v.degree, v.hub = len(g.links), degree, degree, degree > crowd
 		if !v.hub {
 			g.links = append(g.links, graph.Neighbours(i)...)
-			g.push(int32(i))
+			g.push(int32(i), 0)
 		}
 	}
 	return g.run(ctx)
@@ -64,9 +75,10 @@ func OfGraph(ctx context.Context, graph *sparse.Pattern, limit Limit) *Forest {
 
 // OfProduct is [OfGraph] for the pattern of A Aᵀ, which it never forms: each
 // column of A is a clique of rows from the start.
-func OfProduct(ctx context.Context, a *sparse.Matrix, limit Limit) *Forest {
+func OfProduct(ctx context.Context, a *sparse.Matrix, rule Rule, limit Limit) *Forest {
 	n, columns := a.Rows(), a.Transpose()
 	g := newQuotient(n, a.Entries(), a.Columns(), limit)
+	g.rule = rule
 	g.links, g.cliques = append(g.links, a.To...), append(g.cliques, columns.To...)
 	for j := range a.Columns() {
 		size := int32(len(columns.Neighbours(j)))
@@ -79,7 +91,7 @@ func OfProduct(ctx context.Context, a *sparse.Matrix, limit Limit) *Forest {
 		}
 		v := &g.nodes[i]
 		v.first, v.links, v.elements, v.degree = a.Start[i], int32(len(cliques)), int32(len(cliques)), int32(min(degree, n-1))
-		g.push(int32(i))
+		g.push(int32(i), 0)
 	}
 	return g.run(ctx)
 }

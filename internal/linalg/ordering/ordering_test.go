@@ -60,7 +60,11 @@ func TestOrdersKeepFactorsSparse(t *testing.T) {
 		"grid": {func(i, j int) bool { return j == i+side || j == i+1 && j%side > 0 }, n * side / 2},
 	} {
 		graph, incidence := both(n, c.joined)
-		for _, forest := range []*ordering.Forest{ordering.OfGraph(t.Context(), graph, unlimited), ordering.OfProduct(t.Context(), incidence, unlimited)} {
+		for _, forest := range []*ordering.Forest{
+			ordering.OfGraph(t.Context(), graph, unlimited),
+			ordering.OfProduct(t.Context(), incidence, ordering.LeastDegree, unlimited),
+			ordering.OfProduct(t.Context(), incidence, ordering.LeastFill, unlimited),
+		} {
 			if entries := fill(graph, forest.Rank); len(forest.Order) != n || entries > forest.Entries || forest.Entries > c.most {
 				t.Errorf("%s: %d nodes, %d entries and %d stated, want at most %d", name, len(forest.Order), entries, forest.Entries, c.most)
 			}

@@ -1,6 +1,7 @@
 package ordering
 
 import (
+	"math"
 	"slices"
 
 	"github.com/carom-mc/carom/internal/simd"
@@ -13,14 +14,15 @@ type quotient struct {
 	elements []element // those that were given, then one for each front
 	links    []int32   // for each node, its elements and then its neighbours
 	cliques  []int32   // for each element, its nodes
-	byDegree []int32   // heads of the lists of nodes of one degree
+	byKey    []int32   // heads of the lists of nodes of one key
 	byHash   []int32
-	least    int32 // no degree is lower
+	least    int32 // no key is lower
 	left     int32
 	clock    int32
 	forest   Forest
 	given    int32 // the number of elements that the graph came with
 	limit    Limit
+	rule     Rule
 }
 
 // node is a group of nodes that have the same neighbours.
@@ -28,8 +30,8 @@ type node struct {
 	first           int // in links
 	elements, links int32
 	weight          int32 // the number of members, or zero once it is merged or eliminated
-	degree          int32
-	before, after   int32 // in byDegree; during an elimination, its hash and the next in byHash
+	degree, key     int32
+	before, after   int32 // in byKey; during an elimination, its hash and the next in byHash
 	member, last    int32 // the next and the last member of the group
 	seen            int32
 	hub             bool // has so many neighbours that it waits until the end
@@ -47,7 +49,7 @@ func newQuotient(n, links, given int, limit Limit) *quotient {
 	g := &quotient{
 		nodes: simd.MakeAligned[node](n), elements: simd.MakeAligned[element](given + n)[:0],
 		links: simd.MakeAligned[int32](links)[:0], cliques: simd.MakeAligned[int32](6 * n)[:0],
-		byDegree: slices.Repeat([]int32{none}, n+1), byHash: slices.Repeat([]int32{none}, n), left: int32(n),
+		byKey: slices.Repeat([]int32{none}, n+1), byHash: slices.Repeat([]int32{none}, n), left: int32(n),
 		forest: Forest{Fronts: make([]Front, 0, n), Nodes: simd.MakeAligned[int32](9 * n)[:0]},
 		given:  int32(given), limit: limit,
 	}
@@ -57,13 +59,18 @@ func newQuotient(n, links, given int, limit Limit) *quotient {
 	return g
 }
 
-func (g *quotient) push(i int32) {
+// push lists a node, of whose neighbours some are known to be joined already.
+func (g *quotient) push(i, joined int32) {
 	v := &g.nodes[i]
-	v.before, v.after = none, g.byDegree[v.degree]
+	if v.key = v.degree; g.rule == LeastFill {
+		d, c := float64(v.degree), float64(min(joined, v.degree))
+		v.key = int32(math.Sqrt((d - c) * (d + c) / math.Sqrt(float64(v.weight))))
+	}
+	v.before, v.after = none, g.byKey[v.key]
 	if v.after != none {
 		g.nodes[v.after].before = i
 	}
-	g.byDegree[v.degree], g.least = i, min(g.least, v.degree)
+	g.byKey[v.key], g.least = i, min(g.least, v.key)
 }
 
 func (g *quotient) unlink(v *node) {
@@ -73,14 +80,14 @@ func (g *quotient) unlink(v *node) {
 	if v.before != none {
 		g.nodes[v.before].after = v.after
 	} else {
-		g.byDegree[v.degree] = v.after
+		g.byKey[v.key] = v.after
 	}
 }
 
-// pop removes a node of least degree from the lists.
+// pop removes a node of least key from the lists.
 func (g *quotient) pop() int32 {
-	for ; int(g.least) < len(g.byDegree); g.least++ {
-		if i := g.byDegree[g.least]; i != none {
+	for ; int(g.least) < len(g.byKey); g.least++ {
+		if i := g.byKey[g.least]; i != none {
 			g.unlink(&g.nodes[i])
 			return i
 		}
@@ -120,7 +127,7 @@ func (g *quotient) eliminate(pivot int32) bool {
 	for _, i := range kept {
 		if v := &g.nodes[i]; !v.hub {
 			v.degree = min(v.degree+weight, g.left) - v.weight
-			g.push(i)
+			g.push(i, weight-v.weight)
 		}
 	}
 	g.elements = append(g.elements, element{first: int32(first), size: int32(len(kept)), weight: weight})

@@ -41,6 +41,9 @@ func (a *Matrix) Row(i int) ([]int32, []float64) {
 	return a.To[from:to], a.value[from:to]
 }
 
+// Values returns the values of all the entries. They are the matrix's own.
+func (a *Matrix) Values() []float64 { return a.value }
+
 // ColumnCounts returns the number of entries in each column.
 func (a *Matrix) ColumnCounts() []int {
 	counts := make([]int, a.columns)

@@ -22,8 +22,9 @@ import (
 const (
 	iterations = 100
 	// agreed is how closely means, in standard deviations, and the logarithms
-	// of standard deviations must match their targets.
-	agreed = 0.02
+	// of standard deviations must match their targets: each, and in root mean square.
+	// The true law differs from the best fit by more.
+	agreed, typical = 0.15, 0.02
 	// leastShare is the least that a site holds of its coordinate's precision.
 	// Weaker sites would cost digits and change nothing.
 	leastShare = 1e-4
@@ -66,7 +67,7 @@ func New(ctx context.Context, region *linprog.Region, potentials []linprog.Poten
 	}
 	f := start(region, potentials, curvature)
 	f.null = null
-	damping := 0.6
+	damping := 0.5
 	var previous []float64
 	var mean []dd.Float
 	for iteration := range iterations {
@@ -76,13 +77,13 @@ func New(ctx context.Context, region *linprog.Region, potentials []linprog.Poten
 		mean = f.marginals(null)
 		sites, errors := f.matchMoments()
 		mismatch := floats.Norm(errors, math.Inf(1))
-		if mismatch < agreed || iteration == iterations-1 {
+		if mismatch < agreed && floats.Norm(errors, 2) <= typical*math.Sqrt(float64(len(errors))) || iteration == iterations-1 {
 			break
 		}
 		progress.Report(carom.Progress{Stage: "rounding", Done: max(0, 1-math.Log(mismatch/agreed)/6)})
 		if iteration > 0 {
 			// The ceiling sinks, so that an iteration that wanders must settle.
-			damping = min(damping*boldness(previous, errors), 0.8, 24/float64(iteration))
+			damping = min(damping*boldness(previous, errors), 0.85, 24/float64(iteration))
 		}
 		previous = errors
 		for i, s := range sites {

@@ -10,7 +10,7 @@ const wideShift = 4 // a simd.Wide has 1<<wideShift bytes
 
 // wide is the double-double matrix product, for one column and for four.
 func wide() {
-	const signature = "(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)"
+	const signature = "(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride, bStep int)"
 	for _, count := range []int{1, 4} {
 		Routine(fmt.Sprintf("addWide%dNEON", count), signature, func() { addWide(count) })
 	}
@@ -71,6 +71,7 @@ func unzip(even, odd, first, second V) {
 
 func addWideTerms(rows X, sums, errs []V) {
 	a, b, aStride, bStride := General(), Param("b"), Param("aStride"), Param("bStride")
+	bStep := Param("bStep")
 	MOV(a, rows)
 	Repeat("terms", Param("depth"), 1, func() {
 		hi, lo, numbers, weights := D2.Vector(), D2.Vector(), load(D2, 2, a), General()
@@ -92,6 +93,6 @@ func addWideTerms(rows X, sums, errs []V) {
 			ADD(weights, weights, bStride.Shifted(wideShift))
 		}
 		Advance(aStride.Shifted(wideShift), a)
-		Advance(Imm(VectorBytes), b)
+		Advance(bStep.Shifted(wideShift), b)
 	})
 }

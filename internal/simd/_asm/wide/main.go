@@ -35,7 +35,7 @@ func loadBytes(name string) reg.Register {
 }
 
 func addWide(set isa.Set, count int) {
-	TEXT(fmt.Sprintf("addWide%d%s", count, set.Name), NOSPLIT, "func(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride int)")
+	TEXT(fmt.Sprintf("addWide%d%s", count, set.Name), NOSPLIT, "func(c, a, b *float64, rows, columns *int32, n, depth, stride, aStride, bStride, bStep int)")
 	Pragma("noescape")
 	lanes := set.Bytes / 8
 	k := kernel{set, lanes, AllocLocal(8 * count), AllocLocal(8 * lanes), set.Vectors(count), set.Vectors(count)}
@@ -130,7 +130,7 @@ func unpack(first, second, even, odd reg.VecVirtual) {
 func (k *kernel) multiply(rows reg.Register) {
 	a, b, depth, aStride, bStride := GP64(), load("b"), load("depth"), loadBytes("aStride"), loadBytes("bStride")
 	MOVQ(rows, a)
-	third := GP64()
+	third, bStep := GP64(), loadBytes("bStep")
 	LEAQ(Mem{Base: bStride, Index: bStride, Scale: 2}, third)
 	weights := []Mem{{Base: b}, {Base: b, Index: bStride, Scale: 1}, {Base: b, Index: bStride, Scale: 2}, {Base: b, Index: third, Scale: 1}}
 
@@ -157,7 +157,7 @@ func (k *kernel) multiply(rows reg.Register) {
 		VADDPD(part, k.errs[t], k.errs[t])
 	}
 	ADDQ(aStride, a)
-	ADDQ(Imm(wideBytes), b)
+	ADDQ(bStep, b)
 	DECQ(depth)
 	JG(LabelRef("terms"))
 }
