@@ -10,8 +10,10 @@ import (
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )
@@ -20,6 +22,9 @@ import (
 // density. It first rounds the region from its own samples. Its results are those
 // of [Walk], and a region that is empty or has no finite mass is an error that
 // matches carom.ErrNoAnswer.
+//
+// A density that is not proved or stated to be log-concave is searched for its modes and
+// poles, and the default walk crosses between them by tempering.
 //
 // The walk may be billiard, coordinate, hit-and-run, ball, metropolis,
 // shake-and-bake, rejection or exact. A region that [body.Region.AsPolytope]
@@ -95,26 +100,55 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if err != nil {
 		return Target{}, err
 	}
+	logConcave := tempering.IsLogConcave(problem)
+	if tempers(opts, logConcave) {
+		plan, err := tempering.ForProblem(ctx, problem)
+		if err != nil {
+			return Target{}, err
+		}
+		if plan != nil {
+			return newChartTarget(problem, plan.Chart, plan.Kernel(), plan.Proved), nil
+		}
+	}
 	rounded, err := problem.Round(ctx)
 	if err != nil {
 		return Target{}, err
 	}
-	target := Target{
-		Variables: problem.System.Variables, Readouts: rounded.Readouts(),
-		Subject: Subject{Model: problem.System.Name, Dimension: rounded.Dimension(), Notes: slices.Clone(rounded.Notes), Description: problem.System.Describe()},
+	if rounded.Dimension() == 0 {
+		return newChartTarget(problem, rounded, nil, true), nil
 	}
-	target.restrictions = problem.System.Notes
+	kernel, err := newKernel(ctx, rounded, walk.Oracle{Body: rounded.Set, Starts: rounded.Cloud.Points})
+	if err != nil {
+		return Target{}, err
+	}
+	return newChartTarget(problem, rounded, chartKernel{kernel, rounded.Map}, logConcave), nil
+}
+
+// tempers reports whether the density is to be searched for its modes. A checkpoint
+// goes on with the walk that it was begun with.
+func tempers(opts Options, logConcave bool) bool {
+	if opts.Walk != "" || logConcave {
+		return false
+	}
+	begun, found := checkpoint.Recall(opts.Checkpoint, "walk")
+	return opts.Checkpoint == "" || !found || begun == tempering.Name
+}
+
+func newChartTarget(problem *rounding.Problem, chart *rounding.Chart, kernel walk.Kernel, proved bool) Target {
+	target := Target{
+		Kernel: kernel, Variables: problem.System.Variables, Readouts: chart.Readouts(), restrictions: problem.System.Notes,
+		Subject: Subject{
+			Model: problem.System.Name, Dimension: chart.Dimension(), Notes: slices.Clone(chart.Notes),
+			Description: problem.System.Describe(), Unproved: !proved,
+		},
+	}
 	if problem.Density != nil {
 		target.Law = "log-density " + problem.Density.Name
 	}
-	if rounded.Dimension() > 0 {
-		kernel, err := newKernel(ctx, rounded, walk.Oracle{Body: rounded.Set, Starts: rounded.Cloud.Points})
-		if err != nil {
-			return Target{}, err
-		}
-		target.Kernel = chartKernel{kernel, rounded.Map}
+	if !proved {
+		target.Notes = append(target.Notes, tempering.UnprovedNote)
 	}
-	return target, nil
+	return target
 }
 
 // chartKernel walks in a chart's coordinates and reports in the user's.

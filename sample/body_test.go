@@ -205,15 +205,6 @@ func TestASmallBodyInAWideFenceIsNotFlat(t *testing.T) {
 	}
 }
 
-func TestFlightsAreNotChosenAtAPole(t *testing.T) {
-	jeffreys := body.Region{System: weights(8), LogDensity: problems.Function(8, "-log(x1*x2*x3*x4*x5*x6*x7*x8)/2")}
-	for seed := range uint64(8) {
-		if target, err := sample.BodyTarget(t.Context(), jeffreys, sample.Options{Seed: seed}); err != nil || target.Kernel.Name() != "coordinate" {
-			t.Errorf("seed %d: got %v, or another walk", seed, err)
-		}
-	}
-}
-
 func TestBodyDrawsDoNotDependOnThreads(t *testing.T) {
 	region := body.Region{System: weights(4), Body: problems.Constraint(4, "exp(x1) + x2^2 <= 1.5"), LogDensity: problems.Function(4, "x3^3")}
 	one, three := regionDraws(t, sample.Body, region, sample.Options{Threads: 1}), regionDraws(t, sample.Body, region, sample.Options{Threads: 3})

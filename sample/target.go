@@ -33,6 +33,8 @@ type Subject struct {
 	Notes []string
 	// Description goes into the file of draws as it is.
 	Description polytope.Description
+	// Unproved says that no proof covers the density's modes, so that the result rests on a search for them.
+	Unproved bool
 }
 
 // settings are what a run's chains depend on. An oracle cannot be looked into,

@@ -11,6 +11,7 @@ import (
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/sample"
 )
@@ -21,8 +22,9 @@ import (
 //
 // It uses the multiphase scheme. The rounded region is cut by ever smaller balls,
 // until it fills a fair share of one, and walks measure the ratio of each piece to
-// the next. A density is damped by ever narrower Gaussians instead. The volume of
-// an ellipsoid or a simplex is exact.
+// the next. A log-concave density is damped by ever narrower Gaussians instead. Any
+// other is searched for its modes and poles, and reached by tempering from a law that
+// is fitted to them. The volume of an ellipsoid or a simplex is exact.
 func Body(ctx context.Context, region body.Region, opts Options) (*Result, error) {
 	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) {
 		opts.Density = cmp.Or(density, opts.Density)
@@ -72,6 +74,14 @@ func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options,
 		return nil, err
 	}
 	defer unlock()
+	logConcave := tempering.IsLogConcave(problem)
+	if !logConcave && !opts.hasOtherPhases() {
+		if plan, err := tempering.ForProblem(ctx, problem); err != nil {
+			return nil, err
+		} else if plan != nil {
+			return measureTempered(ctx, plan, opts)
+		}
+	}
 	rounded, err := problem.Round(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +105,9 @@ func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options,
 	if err = l.run(ctx); !l.hasEstimate() || err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	l.describe(r)
+	if l.describe(r); !logConcave {
+		r.leaveUnproved()
+	}
 	return r, r.conclude(ctx, err)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/interval"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/sample"
 )
@@ -44,7 +45,8 @@ type Average struct {
 
 // Mean returns the mean of f under a target's law, which [sample.PolytopeTarget]
 // and its like prepare. For an f of 0 or 1, that is the share of the law which
-// meets a condition. Memory does not grow with the length of the run.
+// meets a condition. Memory does not grow with the length of the run. It has only the
+// draws to go by, whereas [BodyMean] also looks for what they miss.
 //
 // The function gets every variable in the system's order. It must be safe for
 // concurrent use, and must not keep the point. A run that stops short comes back
@@ -53,28 +55,21 @@ func Mean(ctx context.Context, target sample.Target, f func(x []float64) float64
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	run, err := sample.Walk(ctx, target, sample.Options{
-		ESS: judgedESS, Chains: int(min(max(opts.ess()/essPerChain, fewestChains), mostChains)),
-		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
+	m, values, err := startAveraging(ctx, target, f, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer m.run.Close()
+	m.record = newRecord(values)
+	return m.finish(ctx, func(_ context.Context, a *Average) error {
+		if a.SD > 0 || m.run.Varying() == 0 {
+			return nil
+		}
+		if unseen := noteUnseen(a); a.Mean == 0 || a.Mean == 1 {
+			a.StandardError = unseen / halfWidth(0.95)
+		}
+		return nil
 	})
-	if run == nil {
-		return nil, err
-	}
-	defer run.Close()
-	m := &averaging{run: run, f: f, opts: opts}
-	if err := m.readStored(); err != nil {
-		return nil, err
-	}
-	if !run.Converged {
-		err = errors.New(run.Reason)
-	} else if run.Varying() > 0 {
-		err = m.extend(ctx)
-	}
-	if errors.Is(err, carom.ErrInvalid) {
-		return nil, err
-	}
-	a := m.describe()
-	return a, a.conclude(ctx, err)
 }
 
 // averaging follows a function along a run's chains.
@@ -82,13 +77,55 @@ type averaging struct {
 	run  *sample.Run
 	f    func([]float64) float64
 	opts Options
+	// limits cut the function off, and support is the least that the mean should have.
+	limits  interval.Interval
+	support float64
 	*record
+}
+
+// startAveraging runs a walk until it is judged, and returns the function's values
+// along each chain. The caller starts the record, and closes the run.
+func startAveraging(ctx context.Context, target sample.Target, f func([]float64) float64, opts Options) (*averaging, [][]float64, error) {
+	run, err := sample.Walk(ctx, target, sample.Options{
+		ESS: judgedESS, Chains: int(min(max(opts.ess()/essPerChain, fewestChains), mostChains)),
+		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
+	})
+	if run == nil {
+		return nil, nil, err
+	}
+	m := &averaging{run: run, f: f, opts: opts, limits: interval.All(), support: ampleSupport}
+	values, err := m.readStored()
+	if err != nil {
+		return nil, nil, errors.Join(err, run.Close())
+	}
+	return m, values, nil
+}
+
+// finish takes the mean to its precision, and then lets amend, if it is not nil, add to it.
+func (m *averaging) finish(ctx context.Context, amend func(context.Context, *Average) error) (_ *Average, err error) {
+	if !m.run.Converged {
+		err = errors.New(m.run.Reason)
+	} else if m.run.Varying() > 0 {
+		err = m.extend(ctx)
+	}
+	s := m.summary()
+	a := &Average{
+		Mean: s.mean, StandardError: s.standardError, SD: s.sd, ESS: s.ess, Draws: int(s.draws),
+		Subject: m.run.Subject, Walk: m.run.Walk,
+	}
+	if err == nil && amend != nil {
+		err = amend(ctx, a)
+	}
+	if errors.Is(err, carom.ErrInvalid) || errors.Is(err, carom.ErrNoAnswer) {
+		return nil, err
+	}
+	return a, a.conclude(ctx, err)
 }
 
 func (m *averaging) evaluate(x []float64) (float64, error) {
 	value := m.f(x)
 	if !math.IsNaN(value - value) {
-		return value, nil
+		return min(max(value, m.limits.Lo), m.limits.Hi), nil
 	}
 	const shown = 6
 	var point []string
@@ -101,8 +138,8 @@ func (m *averaging) evaluate(x []float64) (float64, error) {
 	return 0, fault.Invalid("the function is %v at a point of the body: %s", value, strings.Join(point, ", "))
 }
 
-// readStored starts the record with the draws that the run was judged on.
-func (m *averaging) readStored() error {
+// readStored evaluates the draws that the run was judged on.
+func (m *averaging) readStored() ([][]float64, error) {
 	chains, length := m.run.Shape()
 	values, variables := make([][]float64, chains), len(m.run.Stats)
 	err := parallel.For(context.Background(), m.opts.Threads, chains, func(_, chain int) (err error) {
@@ -115,10 +152,7 @@ func (m *averaging) readStored() error {
 		}
 		return err
 	})
-	if err == nil {
-		m.record = newRecord(values)
-	}
-	return err
+	return values, err
 }
 
 // extend streams draws until the function's mean is known well enough.
@@ -126,7 +160,7 @@ func (m *averaging) extend(ctx context.Context) error {
 	wanted, chains := m.opts.ess(), float64(len(m.chains))
 	for {
 		s := m.summary()
-		shortfall := max(wanted/s.ess, ampleSupport/s.support)
+		shortfall := max(wanted/s.ess, m.support/s.support)
 		switch spent := s.draws >= patience*max(wanted, judgedESS); {
 		case shortfall <= 1:
 			return nil
@@ -155,22 +189,14 @@ func (m *averaging) extend(ctx context.Context) error {
 	}
 }
 
-func (m *averaging) describe() *Average {
-	s := m.summary()
-	a := &Average{
-		Mean: s.mean, StandardError: s.standardError, SD: s.sd, ESS: s.ess, Draws: int(s.draws),
-		Subject: m.run.Subject, Walk: m.run.Walk,
-	}
-	if s.sd == 0 && m.run.Varying() > 0 {
-		// The rule of three: 3/n is the 95% limit on the chance of what n draws never showed.
-		unseen := 3 / s.draws
-		a.Notes = append(slices.Clip(a.Notes), fmt.Sprintf(
-			"all %d draws gave %v; any part where the function differs is less than %.2g of the whole, at 95%% confidence", a.Draws, a.Mean, unseen))
-		if a.Mean == 0 || a.Mean == 1 {
-			a.StandardError = unseen / halfWidth(0.95)
-		}
-	}
-	return a
+// noteUnseen returns the share of the law in which a function may differ from the value
+// that all its draws have. It is the rule of three: 3/n is the 95% limit on the chance of
+// what n draws never showed.
+func noteUnseen(a *Average) float64 {
+	unseen := 3 / float64(a.Draws)
+	a.Notes = append(slices.Clip(a.Notes), fmt.Sprintf(
+		"all %d draws gave %v; any part where the function differs is less than %.2g of the whole, at 95%% confidence", a.Draws, a.Mean, unseen))
+	return unseen
 }
 
 // Integral is the integral of a function, which may lie beyond a float64's range.

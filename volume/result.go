@@ -34,6 +34,8 @@ type Result struct {
 	Facets []Facet
 	// Notes say how the model was read, edited and reduced.
 	Notes []string
+	// Unproved says that no proof covers the density's modes, so that the result rests on a search for them.
+	Unproved bool
 }
 
 // Errors are the parts of a standard error. They add in squares.

@@ -39,7 +39,7 @@ func NewIntegral(of string, mean *volume.Average) *Integral {
 	return &Integral{
 		Of: of, Mean: Number(mean.Mean), StandardError: Number(mean.StandardError), SD: Number(mean.SD),
 		ESS: Number(mean.ESS), Draws: mean.Draws, Dimension: mean.Dimension, Walk: mean.Walk,
-		MeasuredRun: MeasuredRun{Converged: mean.Converged, Reason: mean.Reason, Model: mean.Model, Notes: mean.Notes},
+		MeasuredRun: MeasuredRun{Converged: mean.Converged, Reason: mean.Reason, Model: mean.Model, Notes: mean.Notes, Unproved: mean.Unproved},
 	}
 }
 

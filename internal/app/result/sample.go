@@ -34,8 +34,10 @@ type Sample struct {
 	Kernel    string   `json:"kernel"`
 	Seed      uint64   `json:"seed"`
 	Notes     []string `json:"notes,omitempty"`
-	Output    string   `json:"output,omitempty"`
-	Seconds   struct {
+	// Unproved says that the draws rest on a search for modes that no proof covers.
+	Unproved bool   `json:"unproved,omitempty"`
+	Output   string `json:"output,omitempty"`
+	Seconds  struct {
 		Read     float64 `json:"read"`
 		Prepare  float64 `json:"prepare"`
 		Sample   float64 `json:"sample"`
@@ -94,7 +96,7 @@ func NewSample(run *sample.Run) *Sample {
 		Variables: len(names), Varying: run.Varying(), Dimension: run.Dimension,
 		Draws: chains * length, Chains: run.Chains, RunLength: run.Chains * run.Length,
 		MinESS: Number(run.MinESS), MaxRHat: Number(run.MaxRHat),
-		Walk: run.Walk, Spacing: run.Spacing, Kernel: string(simd.Active()), Seed: run.Seed, Notes: run.Notes,
+		Walk: run.Walk, Spacing: run.Spacing, Kernel: string(simd.Active()), Seed: run.Seed, Notes: run.Notes, Unproved: run.Unproved,
 		Law: run.Law, WalkRates: ratesOf(run.Tally()),
 	}
 	if run.Worst >= 0 {

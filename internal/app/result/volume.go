@@ -41,8 +41,10 @@ type MeasuredRun struct {
 	Reason    string   `json:"reason,omitempty"`
 	Model     string   `json:"model,omitempty"`
 	Notes     []string `json:"notes,omitempty"`
-	Seed      uint64   `json:"seed"`
-	Seconds   float64  `json:"seconds"`
+	// Unproved says that the result rests on a search for modes that no proof covers.
+	Unproved bool    `json:"unproved,omitempty"`
+	Seed     uint64  `json:"seed"`
+	Seconds  float64 `json:"seconds"`
 }
 
 // Phase is one measured ratio on the way to a volume.
@@ -67,7 +69,7 @@ func NewVolume(r *volume.Result, measure string) *Volume {
 	s := &Volume{
 		LogVolume: Number(r.LogVolume), StandardError: Number(r.StandardError), Dimension: r.Dimension,
 		Measure: measure, Volume: scaledNumber(1, r.LogVolume), LogInterval: [2]Number{Number(lower), Number(upper)}, Confidence: r.Confidence,
-		MeasuredRun: MeasuredRun{Converged: r.Converged, Reason: r.Reason, Notes: r.Notes},
+		MeasuredRun: MeasuredRun{Converged: r.Converged, Reason: r.Reason, Notes: r.Notes, Unproved: r.Unproved},
 		Method:      r.Method, Steps: r.Steps, LogReference: Number(r.LogReference), Phases: []Phase{},
 	}
 	s.Errors.Sampling, s.Errors.Quadrature, s.Errors.WarmUp = Number(r.Errors.Sampling), Number(r.Errors.Quadrature), Number(r.Errors.WarmUp)

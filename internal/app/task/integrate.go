@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/sample"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/volume"
 )
 
@@ -62,14 +63,5 @@ func (t *Integrate) average(ctx context.Context, r *region) (*volume.Average, er
 	if err != nil {
 		return nil, err
 	}
-	target, err := sample.BodyTarget(ctx, r.Region, sample.Options{Seed: t.Seed, Threads: t.Threads, Progress: t.Progress})
-	if err != nil {
-		return nil, err
-	}
-	mean, err := volume.Mean(ctx, target, of.Eval, t.Options)
-	if _, isLinear := of.Linear(); isLinear && mean != nil && mean.SD == 0 {
-		// Unlike a condition, it cannot differ in some part that no draw has found.
-		mean.StandardError, mean.Notes = 0, target.Notes
-	}
-	return mean, err
+	return volume.BodyMean(ctx, r.Region, body.Function(convex.Define(of)), t.Options)
 }

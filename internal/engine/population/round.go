@@ -81,7 +81,7 @@ func (c *Cloud) fit(ctx context.Context, set *convex.Set, axes, passes int, axes
 		for i := range points {
 			points[i] = points[i][:axes]
 		}
-		centre, covariance := robustMoments(points, c.Threads)
+		centre, covariance := RobustMoments(points, c.Threads)
 		for k := 0; axesOnly && k < len(centre); k++ {
 			clear(covariance.Row(k)[:k])
 		}
@@ -122,9 +122,9 @@ func (c *Cloud) explore(ctx context.Context, local *convex.Set, axesOnly bool) (
 	return points, nil
 }
 
-// robustMoments returns a mean and covariance for which far points have been
+// RobustMoments returns a mean and covariance for which far points have been
 // drawn in, so that a law with heavy tails has them too. It changes the points.
-func robustMoments(points [][]float64, threads int) (centre []float64, covariance dense.Matrix) {
+func RobustMoments(points [][]float64, threads int) (centre []float64, covariance dense.Matrix) {
 	const farthest = 4 // times the median distance
 	centre = make([]float64, len(points[0]))
 	values := make([]float64, len(points))

@@ -48,10 +48,7 @@ func (p *Problem) roundWithin(ctx context.Context, o *Outer) (*Chart, error) {
 	}
 	set := o.Walls.With(o.Body)
 	if o.Dimension() == 0 {
-		if !o.Body.Contains(nil) {
-			return nil, ErrNoInterior
-		}
-		return &Chart{Map: o.Map, Set: set, Notes: o.Notes}, nil
+		return o.point()
 	}
 	c, err := p.enter(ctx, o)
 	if err != nil {
@@ -69,12 +66,7 @@ func (p *Problem) roundWithin(ctx context.Context, o *Outer) (*Chart, error) {
 			return nil, p.explain(err, o.Map.After(c.Frame, p.Threads))
 		}
 	}
-	chart := &Chart{o.Map.After(c.Frame, p.Threads), set.PullBack(c.Frame, p.Threads), c, o.Notes}
-	if !plain {
-		err = chart.Set.CheckConvex(o.Walls.PullBack(c.Frame, p.Threads), c.Points, c.Rand)
-	}
-	c.Frame = convex.Scaling(make([]float64, o.Dimension()), 1)
-	return chart, err
+	return p.chart(o, c, set)
 }
 
 // round trusts the fence's fit, where it is costly to learn a whole covariance, in

@@ -19,7 +19,9 @@ type Problem struct {
 	System  *polytope.System
 	Body    *convex.Set
 	Density *convex.Function // nil for the uniform law
-	Start   []float64        // may be nil
+	// LogDensity is the definition that Density was made from.
+	LogDensity convex.Definition
+	Start      []float64 // may be nil
 	population.Settings
 
 	// Doubts are notes on the constraints that Vet could not prove convex.
@@ -43,7 +45,8 @@ func NewProblem(region body.Region, settings population.Settings) (*Problem, err
 	if slices.ContainsFunc(p.Start, func(v float64) bool { return math.IsNaN(v - v) }) {
 		return nil, fault.Invalid("the starting point must be finite")
 	}
-	p.Density, err = convex.NewFunction(convex.Definition(region.LogDensity), n)
+	p.LogDensity = convex.Definition(region.LogDensity)
+	p.Density, err = convex.NewFunction(p.LogDensity, n)
 	return p, err
 }
 

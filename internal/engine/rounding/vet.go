@@ -5,7 +5,17 @@ import (
 	"fmt"
 
 	"github.com/carom-mc/carom/internal/engine/program"
+	"github.com/carom-mc/carom/internal/geometry/interval"
 )
+
+// Box returns a box that holds the region.
+func (p *Problem) Box() interval.Box {
+	if p.System.Validate() != nil {
+		return interval.Space(len(p.System.Variables)) // rounding the region reports the fault
+	}
+	box, _ := program.Enclose(p.Fenced())
+	return box
+}
 
 // Vet refuses a constraint that is not convex, and notes those that are not proved so.
 func (p *Problem) Vet(ctx context.Context) error {

@@ -1,0 +1,160 @@
+package tempering
+
+import (
+	"context"
+	"math"
+
+	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/engine/terrain"
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/random"
+	"github.com/carom-mc/carom/walk"
+)
+
+// Name is that of the walk.
+const Name = "tempering"
+
+// Plan is a fitted reference and the way from it to a density. Once made, it is safe
+// for concurrent use.
+type Plan struct {
+	*terrain.Terrain
+	reference
+	// Rungs end at β = 1. There are none if no mass was found.
+	Rungs []Rung
+	// Proved says that bounds on the density show that no mass was missed.
+	Proved bool
+	// worth is that of a draw from the reference, as a draw from the density.
+	worth float64
+	// crowded says that the last part stands for many hills.
+	crowded bool
+	rounds  int
+}
+
+// IsLogConcave reports whether that is proved, or stated, of a problem's density.
+func IsLogConcave(p *rounding.Problem) bool {
+	return p.Density == nil || p.LogDensity.Curvature(p.Box()).Concave
+}
+
+// ForProblem plans for a problem's own density. It returns nil where a walk on the
+// rounded region serves better: for a single point, and for one hill on a large
+// bounded region.
+func ForProblem(ctx context.Context, problem *rounding.Problem) (*Plan, error) {
+	const large = 40 // dimensions
+	ground, err := terrain.NewGround(ctx, problem)
+	if err != nil || ground.Chart.Dimension() == 0 {
+		return nil, err
+	}
+	p, peaks, err := search(ctx, ground, terrain.NewDensity(problem.LogDensity))
+	if err != nil || len(peaks) == 1 && p.Bounded && !p.IsWarped() && p.Dimension() > large {
+		return nil, err
+	}
+	if err := p.finish(ctx, peaks); err != nil {
+		return nil, err
+	}
+	if p.Rungs == nil {
+		return nil, fault.NoAnswer("the log-density %q is not finite at any point that was tried; add bounds that keep it defined", problem.Density.Name)
+	}
+	return p, nil
+}
+
+// New plans for any density on a ground that has a dimension.
+func New(ctx context.Context, ground *terrain.Ground, density terrain.Density) (*Plan, error) {
+	p, peaks, err := search(ctx, ground, density)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.finish(ctx, peaks)
+}
+
+// search looks for peaks, unless cells are proved to be enough.
+func search(ctx context.Context, ground *terrain.Ground, density terrain.Density) (*Plan, []terrain.Peak, error) {
+	const hintCount, leastWorth = 16, 0.02
+	t, err := ground.Terrain(ctx, density)
+	if err != nil {
+		return nil, nil, err
+	}
+	p := &Plan{Terrain: t, reference: newReference(t.Dimension())}
+	var hints [][]float64
+	if t.Dimension() <= terrain.CellDimensions {
+		cells, err := t.Cells(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		if p.Proved = cells.Envelope; !cells.IsEmpty() {
+			p.cells = cells
+			trial, err := p.draws(ctx, anyPart, trialDraws)
+			if err != nil {
+				return nil, nil, err
+			}
+			w := weigh(trial, 1)
+			p.Proved = p.Proved && w.worth >= leastWorth
+			for _, own := range w.resample(trial, hintCount) {
+				hints = append(hints, own.z)
+			}
+		}
+	}
+	if p.Proved {
+		return p, nil, nil
+	}
+	peaks, err := t.Peaks(ctx, hints)
+	if err == nil && t.HasLoosePole && p.cells != nil {
+		p.cells, err = t.Cells(ctx)
+	}
+	return p, peaks, err
+}
+
+// finish fits the reference to the peaks, and finds the way from it.
+func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) error {
+	const particles = 256
+	if cells := p.cells; len(peaks) > 0 {
+		p.cells = nil
+		if err := p.fit(ctx, peaks); err != nil {
+			return err
+		}
+		p.cells = cells
+	} else if !p.Proved || cells == nil {
+		return nil
+	}
+	p.Progress.Report(carom.Progress{Stage: "planning the temperatures"})
+	fresh, err := p.draws(ctx, anyPart, trialDraws)
+	if err != nil {
+		return err
+	}
+	w := weigh(fresh, 1)
+	if p.worth = w.worth; p.Proved {
+		p.Rungs = []Rung{{1, w.logMean, w.resample(fresh, particles)}}
+	} else if p.Rungs, err = p.anneal(ctx, fresh, anyPart, particles); p.Rungs == nil && err == nil {
+		err = fault.NotConverged("the density is positive only on a set that is too thin to be measured")
+	}
+	// Copies of one particle lie side by side, and chains take their starts in order.
+	for i, r := range p.Rungs {
+		random.New(p.Seed, fitStream, 0, i).Shuffle(len(r.starts), func(a, b int) { r.starts[a], r.starts[b] = r.starts[b], r.starts[a] })
+	}
+	return err
+}
+
+// lines returns the number along which a chain moves each particle in a step: the
+// fewer, the more that fresh draws can do.
+func (p *Plan) lines() int {
+	if p.parts == nil {
+		return 0
+	}
+	return 1 + int(float64(p.Dimension())*math.Pow(1-p.worth, 4)+0.5)
+}
+
+// StepCost is about the number of lines and draws in one step of a chain on all the rungs.
+func (p *Plan) StepCost() int { return 1 + len(p.Rungs)*p.lines() }
+
+// LogMass is a rough value for the logarithm of the density's integral.
+func (p *Plan) LogMass() float64 { return logMassOf(p.Rungs) }
+
+// UnprovedNote goes with every result whose density is neither proved to be
+// log-concave nor covered by cells.
+const UnprovedNote = "no proof covers the density's modes: a narrow one that neither the search nor the walk came upon would be missed"
+
+// PlanOf returns the plan behind a kernel, or nil for any other walk.
+func PlanOf(k walk.Kernel) *Plan {
+	own, _ := k.(kernel)
+	return own.plan
+}

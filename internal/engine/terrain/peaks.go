@@ -1,0 +1,267 @@
+package terrain
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
+)
+
+// searchStream keys the search's random numbers apart from those of numbered chains.
+const searchStream = -11
+
+// firstStep is that of a climb, in the coordinates of the terrain's frame.
+const firstStep = 0.5
+
+// Peak is a hill of the density.
+type Peak struct {
+	// Frame is triangular. It has the top for its origin, and about the hill's widths.
+	Frame convex.Map
+	// LogMass is a rough guess at the hill's.
+	LogMass float64
+}
+
+// summit is the end of a climb, in the coordinates of the terrain's frame.
+type summit struct {
+	point  []float64
+	height float64
+}
+
+// search climbs in the coordinates of the terrain's frame.
+type search struct {
+	*Terrain
+	set    *convex.Set
+	starts [][]float64
+}
+
+// Peaks returns the hills that it finds, the heaviest first, or none if the density is
+// zero wherever it looks. It climbs from points at all scales, from the given hints,
+// and from wherever the lures of the density's formulas lead.
+func (t *Terrain) Peaks(ctx context.Context, hints [][]float64) ([]Peak, error) {
+	t.Progress.Report(carom.Progress{Stage: "looking for modes"})
+	n, back := t.Dimension(), Inverse(t.Frame)
+	s := &search{Terrain: t, set: t.Set.PullBack(t.Frame, t.Threads)}
+	for _, z := range slices.Concat(hints, t.Starts) {
+		s.starts = append(s.starts, back.At(floats.SubTo(slices.Clone(z), z, t.Frame.Offset)))
+	}
+	effort := min(max(4_000_000/(n*(t.density.cost()+n)), 8), 256)
+	summits, err := s.each(ctx, effort, 0, func(i int, rng *rand.Rand) []float64 { return s.scatter(i, len(hints), rng) })
+	if err != nil {
+		return nil, err
+	}
+	var lures []expr.Lure
+	for _, formula := range t.density.formulas {
+		lures = append(lures, formula.Lures()...)
+	}
+	count := min(2*len(lures), 8*effort)
+	lured, err := s.each(ctx, count, 1, func(i int, rng *rand.Rand) []float64 {
+		// Each lure is followed from the highest point and, if there is time, from another.
+		lure, from := lures[i%len(lures)], s.starts[rng.IntN(len(s.starts))]
+		if count < len(lures) {
+			lure = lures[i*len(lures)/count]
+		}
+		if i < len(lures) && len(summits) > 0 {
+			from = summits[0].point
+		}
+		return s.follow(ctx, lure, from, rng)
+	})
+	if err != nil {
+		return nil, err
+	}
+	summits = append(summits, lured...)
+	slices.SortStableFunc(summits, higherFirst)
+	if err := s.findLoosePoles(ctx, summits); err != nil {
+		return nil, err
+	}
+	if len(summits) > 0 && !s.HasLoosePole {
+		if err := s.followRidges(ctx, summits[0]); err != nil {
+			return nil, err
+		}
+	}
+	return s.describe(ctx, summits)
+}
+
+// each climbs from a number of points, and returns the summits, the highest first.
+func (s *search) each(ctx context.Context, count, stage int, start func(i int, rng *rand.Rand) []float64) ([]summit, error) {
+	const sweeps = 100
+	summits := make([]summit, count)
+	err := parallel.For(ctx, s.Threads, count, func(_, i int) error {
+		from := start(i, random.New(s.Seed, searchStream, stage, i))
+		if from == nil {
+			return nil
+		}
+		if c := newClimber(s.set, from, math.Inf(1)); isFinite(c.here) {
+			c.climb(ctx, sweeps, firstStep)
+			summits[i] = summit{c.X, c.here}
+			if c.here > maxLogDensity {
+				return s.Check(s.Frame.At(c.X), c.here)
+			}
+		}
+		return ctx.Err()
+	})
+	summits = slices.DeleteFunc(summits, func(s summit) bool { return s.point == nil })
+	slices.SortStableFunc(summits, higherFirst)
+	return summits, err
+}
+
+func higherFirst(a, b summit) int { return cmp.Compare(b.height, a.height) }
+
+// scatter returns a point at which the density is positive, if a few tries find one.
+// It goes a random way along lines from a start, and very far if no wall stops it.
+func (s *search) scatter(i, hints int, rng *rand.Rand) []float64 {
+	const tries = 20
+	if from := s.starts[i%len(s.starts)]; (i < hints || i == hints || i%4 == 0) && isFinite(s.set.LogDensity(from)) {
+		return from
+	}
+	c := newClimber(s.set, s.starts[i%len(s.starts)], 0)
+	for range tries {
+		reach := 4.0
+		if !s.Bounded {
+			reach = math.Pow(10, 6*rng.Float64()*rng.Float64())
+		}
+		if i%2 == 1 {
+			c.MoveTo(s.starts[rng.IntN(len(s.starts))])
+		}
+		for range 1 + rng.IntN(3) {
+			convex.Gaussian(c.Direction, rng)
+			c.Aim()
+			behind, ahead, _ := c.Chord()
+			behind, ahead = max(behind, -reach), min(ahead, reach)
+			if t := behind + (ahead-behind)*rng.Float64(); c.Inside(t) {
+				c.Advance(t)
+			}
+		}
+		if isFinite(c.height(0)) {
+			return c.X
+		}
+	}
+	return nil
+}
+
+// follow returns where a lure leads, or nil if that is nowhere new.
+func (s *search) follow(ctx context.Context, lure expr.Lure, from []float64, rng *rand.Rand) []float64 {
+	const sweeps = 40
+	goal, value := math.Inf(1), lure.Value
+	if lure.IsMargin {
+		goal = 0
+	}
+	c := newClimber(s.laid(value, false).PullBack(s.Frame, 1), from, goal)
+	if c.here > goal && isFinite(s.set.LogDensity(from)) {
+		return nil
+	}
+	c.climb(ctx, sweeps, firstStep)
+	for round := 0; round < 4 && lure.IsMargin && c.here <= 0; round++ {
+		c.wander(ctx, sweeps, rng)
+		c.climb(ctx, sweeps/4, firstStep)
+	}
+	// The density may be undefined on the very pole that a lure leads to.
+	for nudge := 1e-15; nudge < 1e-3 && !isFinite(s.set.LogDensity(c.X)); nudge *= 10 {
+		for k := range c.X {
+			c.X[k] += nudge * rng.NormFloat64()
+		}
+	}
+	return c.X
+}
+
+// describe merges the summits of each hill, and measures the hills.
+func (s *search) describe(ctx context.Context, summits []summit) ([]Peak, error) {
+	var distinct []summit
+	for _, next := range summits {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !s.isOnHill(next, distinct) {
+			distinct = append(distinct, next)
+		}
+	}
+	found := make([][]Peak, len(distinct))
+	err := parallel.For(ctx, s.Threads, len(distinct), func(_, i int) error {
+		found[i] = s.measure(distinct[i], random.New(s.Seed, searchStream, 2, i))
+		return nil
+	})
+	peaks := slices.Concat(found...)
+	slices.SortStableFunc(peaks, func(a, b Peak) int { return cmp.Compare(b.LogMass, a.LogMass) })
+	return peaks, err
+}
+
+// isOnHill reports whether no valley parts a summit from one of the nearest higher ones.
+func (s *search) isOnHill(low summit, higher []summit) bool {
+	const nearest, shallow = 3, 0.3
+	order, distances := make([]int, len(higher)), make([]float64, len(higher))
+	for i, high := range higher {
+		distances[i] = floats.Distance(low.point, high.point, 2)
+	}
+	floats.Argsort(distances, order)
+	c := newClimber(s.set, low.point, 0)
+	for _, i := range order[:min(len(order), nearest)] {
+		floats.SubTo(c.Direction, higher[i].point, low.point)
+		c.Aim()
+		parted := false
+		for t := 0.62; t > 1e-9 && !parted; t *= max(t, 0.2) {
+			parted = min(c.height(t), c.height(1-t)) < low.height-shallow
+		}
+		if !parted {
+			return true
+		}
+	}
+	return false
+}
+
+// measure returns a peak for each scale at which a summit has mass, as a spike and
+// the hill beneath it have.
+func (s *search) measure(top summit, rng *rand.Rand) (peaks []Peak) {
+	n, c := len(top.point), newClimber(s.set, top.point, 0)
+	widths, logVolume := make([]float64, n), 0.0
+	for axis := range widths {
+		c.AimAlong(axis)
+		widths[axis] = c.width()
+		logVolume += math.Log(widths[axis])
+	}
+	add := func(scale, logMass float64) {
+		local := convex.Scaling(top.point, 1)
+		for k, width := range widths {
+			local.Axes.Set(k, k, scale*width)
+		}
+		peaks = append(peaks, Peak{s.Frame.After(local, 1), logMass + logVolume})
+	}
+	add(1, top.height)
+	const ratio, rungs, dip = 1.5, 90, 1
+	profile := c.profile(widths, ratio, rungs, rng)
+	for i, valley, crest := 1, profile[0], 0; i < rungs-1; i++ {
+		if valley = min(valley, profile[i]); profile[i] > max(profile[i-1], valley+dip) && profile[i] >= profile[i+1] && i > crest+1 {
+			add(math.Pow(ratio, float64(i)), profile[i]+float64(n)/2)
+			valley, crest = profile[i], i
+		}
+	}
+	return peaks
+}
+
+// profile returns the mass in shells of growing radius, from the median of a few rays.
+// The first shell is where a normal law of the given widths has its mass.
+func (c *climber) profile(widths []float64, ratio float64, shells int, rng *rand.Rand) []float64 {
+	const rays = 5
+	n, heights := float64(len(widths)), make([][rays]float64, shells)
+	for ray := range rays {
+		convex.OnSphere(c.Direction, rng)
+		floats.Mul(c.Direction, widths)
+		c.Aim()
+		for i, radius := 0, math.Sqrt(n); i < shells; i, radius = i+1, radius*ratio {
+			heights[i][ray] = c.height(radius)
+		}
+	}
+	masses := make([]float64, shells)
+	for i := range masses {
+		slices.Sort(heights[i][:])
+		masses[i] = heights[i][rays/2] + n*float64(i)*math.Log(ratio)
+	}
+	return masses
+}

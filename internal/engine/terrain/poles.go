@@ -1,0 +1,128 @@
+package terrain
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/simd"
+)
+
+const (
+	// A form's floor is this many bits below its size, so that 18 bits of it are left.
+	coarseBits = 34
+	// fineFloor is the floor of a variable that is measured from zero.
+	fineFloor = 1e-290
+	// rise is the factor between the two slacks that give a power law.
+	rise = 256
+	// A weight under poleWeight makes a pole, and one under leastWeight cannot be told from 0.
+	poleWeight, leastWeight = 0.99, 1e-5
+)
+
+// ErrInfinite is wrapped by every error that says that the mass is not finite.
+var ErrInfinite = fault.NoAnswer("the density has no finite integral")
+
+func (f *form) isPole() bool { return f.weight < poleWeight }
+
+// weigh measures the density's power law at each wall and crease that some point of
+// the chart's cloud can reach head on.
+func (g *Ground) weigh(ctx context.Context, d Density, forms []*form) error {
+	const tries, enough = 32, 3
+	probe, points := g.Chart.Set.NewProbe(), g.Chart.Cloud.Points
+	for _, f := range forms {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if f.role == freeForm || !d.feels(f) && len(f.gradient) > 200 {
+			continue
+		}
+		found := 0
+		for i := 0; i < min(tries, len(points), 1+5000/len(f.gradient)) && found < enough; i++ {
+			for _, a := range g.approaches(probe, f, points[i]) {
+				if weight, floor := a.measure(d); isFinite(weight) && (found == 0 || weight < f.weight) {
+					f.weight, f.floor, found = min(weight, 1e4), floor, found+1
+				} else if isFinite(weight) {
+					found++
+				}
+			}
+		}
+		if f.weight < leastWeight {
+			return fault.NoAnswer("%w: it rises as 1/distance or faster towards %s", ErrInfinite, f.name)
+		}
+	}
+	return nil
+}
+
+// feels reports whether the density uses a variable of the form.
+func (d Density) feels(f *form) bool {
+	for _, term := range f.Terms {
+		if d.uses == nil || slices.Contains(d.uses, term.Variable) {
+			return true
+		}
+	}
+	return false
+}
+
+// approach is a line that meets a form's zero at foot. The form changes by side
+// for each unit of away.
+type approach struct {
+	*form
+	foot, away []float64
+	side       float64
+}
+
+// approaches follows the form's gradient from a point of the chart to its zero, and
+// returns the sides from which the region meets it there.
+func (g *Ground) approaches(probe *convex.Probe, f *form, from []float64) (found []approach) {
+	const slack = 1e-9
+	probe.MoveTo(from)
+	floats.ScaleTo(probe.Direction, 1/simd.Dot64(f.gradient, f.gradient), f.gradient)
+	probe.Aim()
+	value := f.central + simd.Dot64(f.gradient, from)
+	if !probe.Inside(-value * (1 - slack)) {
+		return nil
+	}
+	away := make([]float64, g.Chart.Map.Outputs())
+	g.Chart.Map.Push(away, probe.Direction)
+	foot := g.Chart.Map.At(from)
+	floats.AddScaled(foot, -f.at(foot), away)
+	side := math.Copysign(1, value)
+	found = append(found, approach{f, foot, away, side})
+	if f.role == creaseForm {
+		if !probe.Inside(-value * (1 + 1e3*slack)) {
+			return nil // it is a wall, and is measured as such
+		}
+		found = append(found, approach{f, foot, away, -side})
+	}
+	return found
+}
+
+// measure returns the weight, and the least slack at which it can be measured.
+func (a approach) measure(d Density) (weight, floor float64) {
+	if len(a.Terms) == 1 && a.Constant == 0 && d.feels(a.form) {
+		const shallow = 1e-145
+		weight, above := a.weightAt(d, fineFloor), a.weightAt(d, shallow)
+		// Under 1/(s·|log s|^p) the weight is p/|log s|, and the mass is finite only for p > 1.
+		if math.Abs(above-2*weight) < 0.05*weight && weight*-math.Log(fineFloor) < 1.02 {
+			return 0, fineFloor
+		}
+		if isFinite(weight) {
+			return weight, fineFloor
+		}
+	}
+	floor = math.Ldexp(1, math.Ilogb(a.size)-coarseBits)
+	return a.weightAt(d, floor), floor
+}
+
+func (a approach) weightAt(d Density, slack float64) float64 {
+	at := func(value float64) float64 {
+		x := floats.AddScaledTo(slices.Clone(a.foot), a.foot, value, a.away)
+		a.set(x, value)
+		return d.envelope(x)
+	}
+	return 1 + (at(a.side*slack*rise)-at(a.side*slack))/math.Log(rise)
+}

@@ -1,0 +1,211 @@
+package terrain
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/geometry/convex"
+)
+
+const (
+	// Mass beyond horizon, in any variable, is taken to be infinite.
+	horizon = 1e100
+	// warpHorizon is the same in a coordinate that measures a logarithm.
+	warpHorizon = 1e6
+	// maxLogDensity is where rounding would swallow a change of 1 in a log-density.
+	maxLogDensity = 1e15
+)
+
+// Terrain is a density on a region, in coordinates that suit it.
+type Terrain struct {
+	*Ground
+	// Set is the region with the density, whose integral is that in the user's variables.
+	Set *convex.Set
+	// Frame is triangular, and has about the region's place and shape.
+	Frame convex.Map
+	// Starts are spread over the region, whatever the density is there.
+	Starts [][]float64
+	// HasLoosePole says that [Terrain.Peaks] has found a pole that the coordinates leave in
+	// place. It may have changed the density within round-off of it, but not its mass.
+	HasLoosePole bool
+
+	density Density
+	ceiling ceiling
+	warp    *warp
+	// walls is what the warp leaves of the region, in the basis's coordinates.
+	walls   *convex.Set
+	scratch sync.Pool
+}
+
+type scratch struct {
+	x, c, logs, raised []float64
+	probe              *convex.Probe
+}
+
+// Terrain lays a density on the ground, which must have a dimension.
+func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
+	forms := g.forms(d)
+	if err := g.weigh(ctx, d, forms); err != nil {
+		return nil, err
+	}
+	b, err := g.newBasis(ctx, candidates(forms))
+	if err != nil {
+		return nil, err
+	}
+	walls := slices.DeleteFunc(forms, func(f *form) bool { return f.role != wallForm })
+	t := &Terrain{Ground: g, Frame: b.frame, density: d, ceiling: ceiling{level: math.Inf(1)}, warp: newWarp(b, walls)}
+	// A wall that only touches a corner must not cut off the mass within round-off of it.
+	allowance := 0.0
+	if t.IsWarped() {
+		allowance = 1e-14
+	}
+	t.walls = b.polyhedron(slices.DeleteFunc(walls, t.warp.holds), allowance).With(g.Body.PullBack(b.toUser, g.Threads))
+	t.scratch.New = func() any {
+		bent := len(t.warp.bent)
+		return &scratch{convex.Private(b.toUser.Outputs()), convex.Private(t.Dimension()), convex.Private(bent), convex.Private(bent), t.walls.NewProbe()}
+	}
+	points := g.Chart.Cloud.Points
+	if g.Start != nil {
+		t.Starts = append(t.Starts, t.warp.close(b.locate(g.Start)))
+	}
+	for _, y := range points {
+		t.Starts = append(t.Starts, t.warp.close(b.locate(g.Chart.Map.At(y))))
+	}
+	if t.IsWarped() {
+		t.Frame = t.warpedFrame()
+	}
+	t.Set = t.laid(func(x []float64) float64 { return d.log(x) + b.logScale }, true)
+	return t, nil
+}
+
+// Dimension returns the number of coordinates.
+func (t *Terrain) Dimension() int { return t.Chart.Dimension() }
+
+// IsWarped reports whether the density has a pole that the coordinates take away.
+func (t *Terrain) IsWarped() bool { return len(t.warp.bent) > 0 }
+
+func (t *Terrain) warpedFrame() convex.Map {
+	frame := convex.Scaling(t.Frame.Offset, 1)
+	for k, f := range t.warp.forms {
+		frame.Axes.Set(k, k, floats.Norm(f.gradient, 2))
+	}
+	for _, m := range t.warp.bent {
+		if k := m.coordinate; k >= 0 {
+			frame.Offset[k] = 0
+			frame.Axes.Set(k, k, 1)
+		}
+	}
+	return frame
+}
+
+// laid returns the region with a function of the variables in the place of a
+// log-density. One that is a density takes the warp's Jacobian.
+func (t *Terrain) laid(f func(x []float64) float64, isDensity bool) *convex.Set {
+	if !t.IsWarped() {
+		definition := convex.Definition{Name: t.density.name, Value: f}
+		if isDensity {
+			definition.Value = func(x []float64) float64 { return t.ceiling.apply(f(x)) }
+		}
+		if len(t.density.uses) > 0 && 4*len(t.density.uses) < len(t.spreads) {
+			definition.Uses = t.density.uses
+		}
+		function, _ := convex.NewFunction(definition, len(t.spreads)) // the problem has checked the variables
+		return t.walls.WithDensity(function.PullBack(t.warp.toUser, t.Threads))
+	}
+	function, _ := convex.NewFunction(convex.Definition{Name: t.density.name, Value: func(z []float64) float64 {
+		s := t.scratch.Get().(*scratch)
+		defer t.scratch.Put(s)
+		if t.warp.beyond(z, 10*warpHorizon) != nil {
+			return math.Inf(-1)
+		}
+		logJacobian := t.warp.open(s.logs, z)
+		value := t.floored(s, f, z, 0)
+		if !isDensity || !isFinite(value) {
+			return value
+		}
+		depth := 0.0
+		for i, m := range t.warp.bent {
+			depth = max(depth, m.logFloor-s.logs[i])
+		}
+		if depth > 0 {
+			value += (value - t.floored(s, f, z, math.Log(rise)/depth)) * depth / math.Log(rise)
+		}
+		return t.ceiling.apply(value + logJacobian)
+	}}, t.Dimension())
+	return convex.Space(t.Dimension()).WithDensity(function)
+}
+
+// floored evaluates f with each form that is under its floor raised to that, and
+// then by a further share of the way that it has come.
+func (t *Terrain) floored(s *scratch, f func([]float64) float64, z []float64, further float64) float64 {
+	for i, m := range t.warp.bent {
+		s.raised[i] = max(s.logs[i], m.logFloor) + max(m.logFloor-s.logs[i], 0)*further
+	}
+	t.warp.place(s.x, s.c, s.raised, z)
+	if s.probe.MoveTo(s.c); further == 0 && !s.probe.Inside(0) {
+		return math.Inf(-1)
+	}
+	return f(t.Clamp(s.x))
+}
+
+// Place fills x with the variables at z. One that is nearer to a pole than a float64
+// can tell is put at a tiny distance from zero, or on any other bound.
+func (t *Terrain) Place(x, z []float64) {
+	s := t.scratch.Get().(*scratch)
+	defer t.scratch.Put(s)
+	t.warp.open(s.logs, z)
+	for i := range s.logs {
+		s.logs[i] = max(s.logs[i], math.Log(1e-305))
+	}
+	t.warp.place(x, s.c, s.logs, z)
+}
+
+// Check returns an error that wraps [ErrInfinite] if a walk on the density could not
+// have come to z, where it has the given logarithm, unless its mass were infinite.
+func (t *Terrain) Check(z []float64, logDensity float64) error {
+	if logDensity > maxLogDensity {
+		return fault.NoAnswer("%w: its logarithm has passed %g", ErrInfinite, maxLogDensity)
+	}
+	if wall := t.warp.beyond(z, warpHorizon); wall != nil {
+		return fault.NoAnswer("%w: it rises too fast towards a corner at %s", ErrInfinite, wall.name)
+	}
+	if t.Bounded || !t.IsWarped() && floats.Norm(z, math.Inf(1)) < horizon {
+		return nil
+	}
+	x := make([]float64, len(t.spreads))
+	if t.Place(x, z); floats.Norm(x, math.Inf(1)) > horizon {
+		return t.Endless(z)
+	}
+	return nil
+}
+
+func (t *Terrain) describePoint(z []float64) string {
+	const shown = 6
+	x := make([]float64, len(t.spreads))
+	t.Place(x, z)
+	var values []string
+	for i, v := range t.System.Variables[:min(len(x), shown)] {
+		// Six digits of the variable's spread hide the round-off in a zero.
+		unit := math.Pow(10, math.Floor(math.Log10(t.spreads[i]+1e-300))-6)
+		values = append(values, fmt.Sprintf("%s = %.6g", v.Name, math.Round(x[i]/unit)*unit+0))
+	}
+	return strings.Join(values, ", ")
+}
+
+// Endless returns the error for a law that has spread without limit, as far as z.
+func (t *Terrain) Endless(z []float64) error {
+	x := make([]float64, len(t.spreads))
+	t.Place(x, z)
+	for i := range x {
+		x[i] = math.Abs(x[i])
+	}
+	return fmt.Errorf("%w and %w on it: the walk finds no end to %s\nBound that variable, or close every infinite bound with --clip, such as --clip 1000",
+		convex.ErrUnbounded, ErrInfinite, t.System.Variables[floats.MaxIdx(x)].Name)
+}

@@ -1,0 +1,197 @@
+package expr
+
+import (
+	"math"
+	"slices"
+)
+
+// Lure leads to a place where one part of an expression takes over: the top of one
+// bump in a sum, a pole, or the far side of a condition. The whole expression may
+// give no hint of that place from afar, but the lure rises towards it.
+type Lure struct {
+	Value func(x []float64) float64
+	// IsMargin says that any point with a positive value will do. Otherwise the
+	// place is where the value is greatest.
+	IsMargin bool
+}
+
+type margin = func(x []float64) float64
+
+// mostMargins bounds the ways to meet one condition that are told apart.
+const mostMargins = 256
+
+// Lures returns those of every part of the expression.
+func (e *Expr) Lures() (lures []Lure) {
+	e.root.each(func(n *node) {
+		for _, top := range n.tops() {
+			lures = append(lures, Lure{Value: top})
+		}
+		for _, m := range n.switches() {
+			lures = append(lures, Lure{m, true})
+		}
+	})
+	return lures
+}
+
+// Creases returns the linear forms at whose zeros the expression may have a pole.
+func (e *Expr) Creases() (forms []Linear) {
+	var collect func(n *node)
+	collect = func(n *node) {
+		if form, ok := n.linear(); ok && len(form.Terms) > 0 {
+			forms = append(forms, form)
+		} else if offset, _, inner := n.single(); inner != nil && inner != n && offset == 0 {
+			collect(inner)
+		} else if n.kind == productNode || n.curve == absCurve || n.exponent() > 0 {
+			for _, arg := range n.args {
+				collect(arg)
+			}
+		}
+	}
+	e.root.each(func(n *node) {
+		if n.hasPole() {
+			collect(n.args[0])
+		}
+	})
+	return forms
+}
+
+// Degree returns the degree of a polynomial, and +Inf for any other expression.
+func (e *Expr) Degree() float64 { return e.root.degree() }
+
+func (n *node) degree() (degree float64) {
+	switch p := n.exponent(); {
+	case n.kind == variableNode:
+		return 1
+	case n.kind == productNode:
+		return n.args[0].degree() + n.args[1].degree()
+	case p > 0 && p == math.Trunc(p):
+		return p * n.args[0].degree()
+	case n.kind != sumNode && n.kind != constantNode:
+		return math.Inf(1)
+	}
+	for _, arg := range n.args {
+		degree = max(degree, arg.degree())
+	}
+	return degree
+}
+
+func (n *node) each(visit func(*node)) {
+	n.walk(func(part *node) bool {
+		visit(part)
+		return true
+	})
+}
+
+func (n *node) hasPole() bool {
+	return n.kind == curveNode && (n.curve.isLogarithm || n.curve == log1pCurve || n.exponent() < 0)
+}
+
+func (n *node) isCondition() bool {
+	return n.kind == comparisonNode || n.kind == allNode || n.kind == anyNode
+}
+
+// tops returns functions at whose greatest values n may peak.
+func (n *node) tops() (tops []func([]float64) float64) {
+	for _, arg := range n.args {
+		switch {
+		case arg.degree() <= 1:
+		case n.hasPole():
+			tops = append(tops, func(x []float64) float64 { return -math.Abs(arg.eval(x)) })
+		case n.kind == logSumExpNode || n.kind == maxNode || n.curve == expCurve || n.curve == softplusCurve:
+			tops = append(tops, arg.eval)
+		}
+	}
+	return tops
+}
+
+// switches returns the margins by which n is in each of its regimes.
+func (n *node) switches() (margins []margin) {
+	_, isSigmoid := sigmoids[n.curve]
+	switch {
+	case n.isCondition():
+		return slices.Concat(n.margins(true), n.margins(false))
+	case n.kind == productNode:
+		return n.margins(true)
+	case len(n.args) > 1 && (n.kind == maxNode || n.kind == logSumExpNode):
+		for i, arg := range n.args[:min(len(n.args), mostMargins)] {
+			margins = append(margins, difference(arg, greatest(slices.Delete(slices.Clone(n.args), i, i+1))))
+		}
+	case isSigmoid || n.curve == softplusCurve || n.curve == absCurve:
+		return []margin{difference(n.args[0], constant(0)), difference(constant(0), n.args[0])}
+	}
+	return margins
+}
+
+func difference(a, b *node) margin {
+	return func(x []float64) float64 { return a.eval(x) - b.eval(x) }
+}
+
+// margins returns one margin for each way in which n can be other than zero or, if
+// holds is false, can be zero. It returns none if it knows no way.
+func (n *node) margins(holds bool) []margin {
+	switch offset, _, inner := n.single(); {
+	case n.kind == comparisonNode && n.relation[0] == '<' && holds:
+		return exceeding(n.args[1], n.args[0])
+	case n.kind == comparisonNode && n.relation[0] == '<':
+		return exceeding(n.args[0], n.args[1])
+	case n.kind == comparisonNode && n.args[1].isConstant() && n.args[1].value == 0:
+		return n.args[0].margins(holds == (n.relation == "!="))
+	case n.kind == allNode || n.kind == productNode || n.kind == anyNode:
+		return joinedMargins(n.args, holds, holds != (n.kind == anyNode))
+	case n.kind == maxNode && holds && slices.ContainsFunc(n.args, (*node).isConstant):
+		return exceeding(n, n.args[slices.IndexFunc(n.args, (*node).isConstant)])
+	case n.exponent() > 0:
+		return n.args[0].margins(holds)
+	case inner != nil && inner != n && offset == 0:
+		return inner.margins(holds)
+	}
+	return nil
+}
+
+// exceeding returns the margins of a > b, one for each branch that may decide it.
+func exceeding(a, b *node) (margins []margin) {
+	offset, weight, inner := sum([]*node{a, b}, []bool{false, true}).single()
+	var branches []*node
+	switch {
+	case inner == nil || weight < 0:
+	case inner.kind == maxNode:
+		branches = slices.DeleteFunc(slices.Clone(inner.args), (*node).isConstant)
+	case inner.curve == absCurve:
+		branches = []*node{inner.args[0], affine(0, -1, inner.args[0])}
+	}
+	if branches == nil {
+		return []margin{difference(a, b)}
+	}
+	for _, branch := range branches {
+		margins = append(margins, exceeding(affine(offset, weight, branch), constant(0))...)
+	}
+	return margins
+}
+
+// joinedMargins returns the margins of all of some conditions, or of any.
+func joinedMargins(conditions []*node, holds, all bool) (margins []margin) {
+	for _, condition := range conditions {
+		own := condition.margins(holds)
+		if !all || margins == nil || own == nil {
+			margins = append(margins, own...)
+			continue
+		}
+		pairs := make([]margin, min(len(margins)*len(own), mostMargins))
+		for i := range pairs {
+			pairs[i] = both(margins[i%len(margins)], own[i/len(margins)])
+		}
+		margins = pairs
+	}
+	return margins
+}
+
+// both adds up the shortfalls, so that progress on either counts.
+func both(first, second margin) margin {
+	return func(x []float64) float64 {
+		a, b := first(x), second(x)
+		if a < 0 && b < 0 {
+			return a + b
+		}
+		return min(a, b)
+	}
+}

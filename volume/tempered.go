@@ -1,0 +1,160 @@
+package volume
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/engine/tempering"
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
+	"github.com/carom-mc/carom/internal/run/parallel"
+)
+
+// temperedChains is the number of chains whose scatter gives the error.
+const temperedChains = 32
+
+// tempered integrates a density along a plan. A bridge joins each law to the next,
+// from the reference, whose integral is 1.
+type tempered struct {
+	plan *tempering.Plan
+	opts Options
+	temperedState
+}
+
+type temperedState struct {
+	Saved [temperedChains][]byte
+	// Totals has each chain's sums for each bridge.
+	Totals [temperedChains][]rungTotals
+	// Every chain has recorded Steps, and is to go on to Goal.
+	Steps, Goal int
+}
+
+// measureTempered returns the integral of a plan's density, to the error in opts.
+func measureTempered(ctx context.Context, plan *tempering.Plan, opts Options) (*Result, error) {
+	t := &tempered{plan: plan, opts: opts}
+	err := t.run(ctx)
+	if t.Steps == 0 || err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	sum := t.logRatios(0, len(plan.Rungs))
+	r := &Result{
+		LogVolume: sum.value, StandardError: sum.standardError(), Errors: Errors{Sampling: sum.standardError()},
+		Confidence: opts.confidence(), Dimension: plan.Dimension(), Method: tempering.Name,
+		Steps: t.Steps * temperedChains, Notes: plan.Chart.Notes,
+	}
+	for i, rung := range plan.Rungs {
+		ratio := t.logRatios(i, i+1)
+		r.Phases = append(r.Phases, Phase{rung.Beta, ratio.value, math.Sqrt(ratio.variance)})
+	}
+	if !plan.Proved {
+		r.leaveUnproved()
+	}
+	return r, r.conclude(ctx, err)
+}
+
+func (r *Result) leaveUnproved() {
+	r.Unproved, r.Notes = true, append(slices.Clip(r.Notes), tempering.UnprovedNote)
+}
+
+func (t *tempered) run(ctx context.Context) error {
+	// Cheap steps are worth taking beyond the need, and a leg is about as much work.
+	const leastSteps, leastWork = 24, 1024
+	leg := max(leastWork/t.plan.StepCost(), 1)
+	t.Goal = max(leastSteps, leg)
+	keeper, err := t.resume()
+	for stage := "measuring the density"; err == nil; {
+		for t.Steps < t.Goal && err == nil {
+			t.opts.Progress.Report(carom.Progress{Stage: stage, Done: float64(t.Steps) / float64(t.Goal)})
+			err = errors.Join(t.record(ctx, min(leg, t.Goal-t.Steps)), keeper.saveIfDue())
+		}
+		if err = errors.Join(err, keeper.save()); err != nil {
+			break
+		}
+		sum := t.logRatios(0, len(t.plan.Rungs))
+		shortfall := square(sum.standardError() / t.opts.standardError())
+		if math.IsNaN(sum.value - sum.value + shortfall) {
+			return fault.NotConverged("the temperatures do not overlap, so there is no estimate")
+		} else if shortfall <= 1 {
+			break
+		}
+		stage = fmt.Sprintf("cutting the error of %.2g", sum.standardError())
+		t.Goal = int(math.Ceil(float64(t.Steps) * min(margin*shortfall, maxGrowth)))
+	}
+	return err
+}
+
+// resume takes up the saved state. The plan has been made again, which also shows
+// whether the region is the same.
+func (t *tempered) resume() (*keeper, error) {
+	region := checkpoint.Sum("region or measure", func(d *checkpoint.Digest) {
+		for _, rung := range t.plan.Rungs {
+			d.Numbers(rung.Beta, rung.LogRatio)
+		}
+	})
+	k := &keeper{t.opts.record("phases", checkpoint.Set(methodSetting, tempering.Name), region), &t.temperedState, checkpoint.NewPace()}
+	if t.opts.Checkpoint == "" {
+		return k, nil
+	}
+	_, err := k.record.Load(&t.temperedState)
+	return k, err
+}
+
+// methodSetting marks the checkpoints of this method.
+const methodSetting = "method"
+
+// hasOtherPhases reports whether the checkpoint was begun by another method, with
+// which it must then go on.
+func (o Options) hasOtherPhases() bool {
+	_, begun := checkpoint.Recall(o.Checkpoint, checkpoint.SeedName)
+	_, tempers := checkpoint.Recall(o.Checkpoint, methodSetting)
+	return o.Checkpoint != "" && begun && !tempers
+}
+
+// record takes every chain on by some steps, or leaves them all as they were.
+func (t *tempered) record(ctx context.Context, steps int) error {
+	next, rungs := t.temperedState, t.plan.Rungs
+	err := parallel.For(ctx, t.opts.Threads, temperedChains, func(_, number int) (err error) {
+		chain, totals, warmUp := t.plan.NewChain(^t.opts.Seed, number), make([]rungTotals, len(rungs)), 12+len(rungs)
+		if copy(totals, t.Totals[number]); t.Steps > 0 {
+			warmUp, err = 0, chain.UnmarshalBinary(t.Saved[number])
+		}
+		for step := -warmUp; step < steps && err == nil; step++ {
+			if err = errors.Join(chain.Step(), ctx.Err()); step < 0 {
+				continue
+			}
+			beta := 0.0
+			for i, rung := range rungs {
+				totals[i].Above += logistic((rung.Beta-beta)*chain.LogRatio(i) - rung.LogRatio)
+				totals[i].Below += logistic(rung.LogRatio - (rung.Beta-beta)*chain.LogRatio(i+1))
+				beta = rung.Beta
+			}
+		}
+		if next.Totals[number] = totals; err == nil {
+			next.Saved[number], err = chain.MarshalBinary()
+		}
+		return err
+	})
+	if next.Steps += steps; err == nil {
+		t.temperedState = next
+	}
+	return err
+}
+
+// logRatios adds up some bridges. One chain serves them all, so their errors are
+// not independent.
+func (t *tempered) logRatios(from, to int) estimate {
+	return jackknife(t.Totals[:], func(chains [][]rungTotals) (sum float64) {
+		for i := from; i < to; i++ {
+			var above, below float64
+			for _, totals := range chains {
+				above, below = above+totals[i].Above, below+totals[i].Below
+			}
+			sum += t.plan.Rungs[i].LogRatio + math.Log(above/below)
+		}
+		return sum
+	})
+}
