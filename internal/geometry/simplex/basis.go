@@ -6,7 +6,8 @@ import (
 	"math/bits"
 )
 
-// factor factors the basis, after replacing any dependent columns by rows' variables.
+// factor readies the factors and the pricer. It replaces any dependent columns of the
+// basis by rows' variables.
 func (s *Solver) factor(ctx context.Context) error {
 	for attempt := 0; !s.factored; attempt++ {
 		dependent, uncovered, err := s.factors.Factor(ctx, s.listBasis())
@@ -25,6 +26,9 @@ func (s *Solver) factor(ctx context.Context) error {
 			v.basic, v.rowWeight, v.excused = true, 1, 0
 		}
 		s.factored = dependent == nil
+	}
+	for j := range s.variables {
+		s.pricer.set(int32(j), !s.variables[j].basic && s.lower[j] < s.upper[j])
 	}
 	return nil
 }
@@ -47,29 +51,24 @@ func (s *Solver) listBasis() []int32 {
 	return s.basis
 }
 
-// refresh works out the values and reduced costs afresh, from the factors.
+// refresh works out the values and reduced costs afresh, and refines them if careful.
 func (s *Solver) refresh(ctx context.Context) error {
+	if s.careful {
+		return s.refine(ctx)
+	}
 	if err := s.factor(ctx); err != nil {
 		return err
 	}
-	for j := range s.variables {
-		s.pricer.set(int32(j), !s.variables[j].basic && s.lower[j] < s.upper[j])
-	}
-	if s.careful {
-		s.refineBasis()
-	} else {
-		s.factors.Negligible = 0
-		s.computeValues()
-		s.computePrices()
-		s.allowForNoise()
-	}
-	s.factors.Negligible = s.pivot / 1000
+	s.factors.Negligible = 0
+	s.computeValues()
+	s.computePrices()
+	s.allowForNoise()
 	return nil
 }
 
 // allowForNoise keeps the tolerances above the error of the largest numbers.
 func (s *Solver) allowForNoise() {
-	s.primal, s.dual = firstTolerances.primal, firstTolerances.dual
+	s.primal, s.dual, s.factors.Negligible = firstTolerances.primal, firstTolerances.dual, s.pivot*shrinkage
 	for j := range s.variables {
 		v := &s.variables[j]
 		if noise := roundOff * math.Abs(v.value); noise > s.primal {

@@ -16,7 +16,7 @@ const smallPivot = 1e-7
 // runDual brings the basic variables within their limits. Reduced costs of the wrong
 // sign are mended by shifting the costs.
 func (s *Solver) runDual(ctx context.Context) error {
-	for {
+	for s.stalled = 0; ; {
 		for j := range s.variables {
 			if v := &s.variables[j]; !v.basic && v.gain() > 0 {
 				s.shiftCost(int32(j), -v.reduced)
@@ -42,9 +42,7 @@ func (s *Solver) runDual(ctx context.Context) error {
 // flux is maximised, or if the last optimum is still feasible.
 func (s *Solver) flipIfMany() {
 	const few = 8
-	outside, _ := s.violations()
-	warm := s.warm
-	if s.warm = true; warm && !outside {
+	if outside, _ := s.violations(); s.warm && !outside {
 		return
 	}
 	flips := sparse.Where(len(s.variables), func(j int) bool {
@@ -52,7 +50,7 @@ func (s *Solver) flipIfMany() {
 		_, room := v.limit(-v.reduced)
 		return !v.basic && v.gain() > s.dual && !math.IsInf(room, 0)
 	})
-	if len(flips) <= few && !warm {
+	if len(flips) <= few && !s.warm {
 		return
 	}
 	s.input = s.input[:0]

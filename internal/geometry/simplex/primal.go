@@ -11,14 +11,14 @@ import (
 
 // runPrimal lowers the cost, from a basis whose values are within their limits.
 func (s *Solver) runPrimal(ctx context.Context) error {
-	for {
+	for s.stalled = 0; ; {
 		for s.listAll(false); s.factored; {
 			entering := s.chooseEntering()
 			if entering < 0 {
 				return nil
 			}
 			err := cmp.Or(s.tick(ctx), s.primalStep(ctx, entering))
-			if errors.Is(err, ErrUnbounded) {
+			if errors.Is(err, ErrUnbounded) && !s.feasible {
 				return s.confirmUnbounded(ctx)
 			} else if err != nil {
 				return err
@@ -33,12 +33,12 @@ func (s *Solver) runPrimal(ctx context.Context) error {
 // confirmUnbounded makes sure that the ray has a point to start from, as the limits
 // may have been perturbed.
 func (s *Solver) confirmUnbounded(ctx context.Context) error {
-	feasible := s.Clone()
-	feasible.SetCost(nil)
-	err := feasible.Solve(ctx)
+	other := s.Clone()
+	other.SetCost(nil)
+	err := other.Solve(ctx)
 	if errors.Is(err, ErrInfeasible) {
-		feasible.Pivots, feasible.cost, feasible.costUnit = s.Pivots, s.cost, s.costUnit
-		*s = *feasible
+		other.Pivots, other.cost, other.costUnit = s.Pivots, s.cost, s.costUnit
+		*s = *other
 	}
 	return cmp.Or(err, ErrUnbounded)
 }

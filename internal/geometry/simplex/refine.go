@@ -57,7 +57,7 @@ func (r *refined) accurate() bool { return r.noise <= 1e-17*r.size }
 
 // refineValues corrects the basic entries of x until A x = 0.
 func (s *Solver) refineValues(x *refined) {
-	defer func(negligible float64) { s.factors.Negligible = negligible }(s.factors.Negligible)
+	defer func() { s.factors.Negligible = s.pivot * shrinkage }()
 	s.factors.Negligible = resolved * 1e-8
 	sums := s.sums[:s.height]
 	for j, value := range x.of {
@@ -104,7 +104,7 @@ func (m *model) addColumn(sums []dd.Sum, j int32, multiple dd.Float) {
 // refinePrices subtracts multiples of the rows from the costs d until they are zero
 // on the basis.
 func (s *Solver) refinePrices(d *refined) {
-	defer func(negligible float64) { s.factors.Negligible = negligible }(s.factors.Negligible)
+	defer func() { s.factors.Negligible = s.pivot * shrinkage }()
 	s.factors.Negligible = resolved * 1e-8
 	for j, cost := range d.of {
 		s.sums[j], d.terms[j] = dd.Sum(cost), math.Abs(cost.Hi)
@@ -136,13 +136,15 @@ func (s *Solver) refinePrices(d *refined) {
 	clear(s.sums)
 }
 
-// refineBasis refines the basis's values and reduced costs, and gives them to the methods.
-func (s *Solver) refineBasis() {
+// refine works out the values and reduced costs in double-double.
+func (s *Solver) refine(ctx context.Context) error {
+	if err := s.factor(ctx); err != nil {
+		return err
+	}
 	s.point.reset(len(s.variables), s.height)
 	s.prices.reset(len(s.variables), len(s.variables))
 	for j := range s.variables {
-		v := &s.variables[j]
-		if !v.basic || !s.careful {
+		if v := &s.variables[j]; !v.basic {
 			s.point.of[j] = dd.Of(v.value)
 		}
 		if s.prices.of[j] = dd.Of(s.cost[j]); s.shifts[j] != 0 {
@@ -154,6 +156,7 @@ func (s *Solver) refineBasis() {
 	for j := range s.variables {
 		s.variables[j].value, s.variables[j].reduced = s.point.of[j].Hi, s.prices.of[j].Hi
 	}
+	return nil
 }
 
 // doubt returns how far a refined number can move if each datum changes by a share
@@ -179,15 +182,12 @@ func (s *Solver) doubtOfPrice(d *refined, j int32, share float64) float64 {
 	return d.doubt(s.output, share) + share*d.terms[j]
 }
 
-// audit refines the basis, and returns the greatest violations of a limit and of a
+// audit returns, for a refined basis, the greatest violations of a limit and of a
 // reduced cost's sign that round-off does not explain.
 func (s *Solver) audit(ctx context.Context) (primal, dual float64, err error) {
-	if !s.careful {
-		s.refineBasis()
-	}
 	if !s.point.accurate() || !s.prices.accurate() {
-		s.factored, s.careful = false, true
-		if err := s.refresh(ctx); err != nil {
+		s.factored = false
+		if err := s.refine(ctx); err != nil {
 			return 0, 0, err
 		}
 		if !s.point.accurate() || !s.prices.accurate() {
@@ -218,11 +218,7 @@ func (v *variable) excuse(violation, doubt float64) bool {
 // sharpen makes fresh factors and refined values, on which a doubtful step is decided.
 func (s *Solver) sharpen(ctx context.Context) error {
 	s.factored = s.factored && s.factors.Exchanges() == 0
-	was := s.careful
-	s.careful = true
-	err := s.refresh(ctx)
-	s.careful = was
-	return err
+	return s.refine(ctx)
 }
 
 // entries appends the entries of r that are not zero and pass a test, times a sign.

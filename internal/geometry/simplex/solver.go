@@ -52,7 +52,9 @@ type Solver struct {
 	// proof is a refined column or row of the tableau.
 	proof refined
 
-	warm bool // it has solved before
+	// warm says that it has solved before, and feasible that the values are still those
+	// of an optimum, so that only the cost is new.
+	warm, feasible bool
 	tolerances
 	random     rand.PCG
 	candidates []int32 // may hold a pivot's first variable
@@ -142,12 +144,12 @@ func (s *Solver) Reset(to *Solver) {
 	copy(s.upper, to.upper)
 	copy(s.cost, to.cost)
 	copy(s.variables, to.variables)
-	s.costUnit, s.warm, s.factored = to.costUnit, to.warm, false
+	s.costUnit, s.warm, s.feasible, s.factored = to.costUnit, to.warm, to.feasible, false
 }
 
 // SetLimits changes the limits of a variable.
 func (s *Solver) SetLimits(j int, lower, upper float64) {
-	s.lower[j], s.upper[j] = lower/s.units[j], upper/s.units[j]
+	s.lower[j], s.upper[j], s.feasible = lower/s.units[j], upper/s.units[j], false
 }
 
 // SetCost sets the cost of each variable. Those past the end of cost have none.
@@ -172,7 +174,9 @@ func (s *Solver) SetCost(cost []float64) {
 
 // Place makes a variable start the next solve from a value, unless it is basic. At
 // first all start as near to zero as their limits allow.
-func (s *Solver) Place(j int, value float64) { s.variables[j].value = value / s.units[j] }
+func (s *Solver) Place(j int, value float64) {
+	s.variables[j].value, s.feasible = value/s.units[j], false
+}
 
 // Basic reports whether a variable is in the basis.
 func (s *Solver) Basic(j int) bool { return s.variables[j].basic }
@@ -183,28 +187,71 @@ func (s *Solver) SetBasis(basic []bool) {
 		v := &s.variables[j]
 		v.basic, v.counted, v.rowWeight, v.columnWeight = basic[j], !basic[j], 1, 1
 	}
-	s.factored = false
+	s.factored, s.feasible = false, false
 }
 
 // Solve finds an optimal basis. The error is nil, one of this package's or the
 // context's. After any of them the solver can be changed and used again.
 func (s *Solver) Solve(ctx context.Context) error {
-	const mostRounds, trusting, patient = 60, 4, 6
-	if !s.begin() {
-		return ErrInfeasible
+	s.tolerances = firstTolerances
+	s.random.Seed(1, 2)
+	s.pivotLimit = s.Pivots + 10_000 + 50*len(s.variables)
+	start := s.startAnew
+	if s.feasible {
+		start = s.startFromOptimum
 	}
+	err := start(ctx)
+	if err == nil {
+		err = s.finish(ctx)
+	}
+	s.warm, s.feasible = true, err == nil
+	return err
+}
+
+func (s *Solver) startFromOptimum(ctx context.Context) error {
+	if !s.factored {
+		if err := s.refresh(ctx); err != nil {
+			return err
+		}
+	}
+	for j := range s.variables {
+		s.variables[j].excused = 0
+	}
+	s.computePrices()
+	s.allowForNoise()
+	return s.runPrimal(ctx)
+}
+
+func (s *Solver) startAnew(ctx context.Context) error {
+	for j := range s.variables {
+		if s.variables[j].excused = 0; !(s.lower[j] <= s.upper[j]) || math.IsInf(s.lower[j], 1) || math.IsInf(s.upper[j], -1) {
+			s.proof.reset(len(s.variables), 0)
+			return ErrInfeasible
+		}
+	}
+	s.restore()
+	if err := s.refresh(ctx); err != nil {
+		return err
+	}
+	s.flipIfMany()
+	if outside, _ := s.violations(); outside {
+		return s.runDual(ctx)
+	}
+	return s.runPrimal(ctx)
+}
+
+// finish runs the two methods in turn until the basis passes its audit.
+func (s *Solver) finish(ctx context.Context) error {
+	const mostRounds, trusting, patient = 60, 3, 5
 	for round := range mostRounds {
 		// The methods can undo each other's work, over noise or entries that they pass over.
 		if s.careful = s.careful || round >= trusting; round >= patient {
 			s.pivot = max(s.pivot*shrinkage, resolved)
 		}
 		s.restore()
-		err := s.refresh(ctx)
+		err := s.refine(ctx)
 		if err != nil {
 			return err
-		}
-		if round == 0 {
-			s.flipIfMany()
 		}
 		outside, improvable := s.violations()
 		if !outside && !improvable {
@@ -215,7 +262,7 @@ func (s *Solver) Solve(ctx context.Context) error {
 			outside = primal > 0
 			s.tighten(primal, dual)
 		}
-		if s.stalled = 0; outside {
+		if outside {
 			err = s.runDual(ctx)
 		} else {
 			err = s.runPrimal(ctx)
@@ -225,20 +272,6 @@ func (s *Solver) Solve(ctx context.Context) error {
 		}
 	}
 	return ErrPrecision
-}
-
-// begin readies a solve, and reports whether each variable's own limits leave it a value.
-func (s *Solver) begin() bool {
-	s.tolerances = firstTolerances
-	s.random.Seed(1, 2)
-	s.pivotLimit = s.Pivots + 10_000 + 50*len(s.variables)
-	for j := range s.variables {
-		if s.variables[j].excused = 0; !(s.lower[j] <= s.upper[j]) || math.IsInf(s.lower[j], 1) || math.IsInf(s.upper[j], -1) {
-			s.proof.reset(len(s.variables), 0)
-			return false
-		}
-	}
-	return true
 }
 
 // restore undoes all perturbations.
@@ -277,23 +310,20 @@ func (v *variable) within(value float64) float64 {
 // outside returns how far the value is beyond its limits.
 func (v *variable) outside() float64 { return math.Abs(v.value - v.within(v.value)) }
 
-// gain returns how fast the cost falls if the variable moves as its limits allow.
+// gain returns how fast the cost falls if the variable moves as its limits allow. Like
+// limit, it does not branch on a sign, which no processor can predict.
 func (v *variable) gain() float64 {
-	switch {
-	case v.reduced < 0 && v.value < v.upper:
-		return -v.reduced
-	case v.reduced > 0 && v.value > v.lower:
-		return v.reduced
+	if (v.value-v.lower)*v.reduced > 0 || (v.value-v.upper)*v.reduced > 0 {
+		return math.Abs(v.reduced)
 	}
 	return 0
 }
 
 // limit returns the limit that lies in the direction of rate, and the room before it.
 func (v *variable) limit(rate float64) (limit, room float64) {
-	if rate > 0 {
-		return v.upper, v.upper - v.value
-	}
-	return v.lower, v.value - v.lower
+	down := math.Float64bits(rate) >> 63
+	limit = [2]float64{v.upper, v.lower}[down]
+	return limit, [2]float64{limit - v.value, v.value - limit}[down]
 }
 
 // Value returns a variable's value at the optimum. It lies within its limits.

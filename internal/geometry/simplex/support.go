@@ -24,7 +24,7 @@ func Support(ctx context.Context, cone Problem) ([]bool, error) {
 	for before := -1; len(signed) != before; {
 		cost := make([]float64, n)
 		for _, j := range signed {
-			s.lower[j], s.upper[j] = max(s.lower[j], -1), min(s.upper[j], 1)
+			s.SetLimits(j, max(s.lower[j], -1)*s.units[j], min(s.upper[j], 1)*s.units[j])
 			cost[j] = -(s.lower[j] + s.upper[j]) / s.units[j]
 		}
 		s.SetCost(cost)
@@ -45,7 +45,7 @@ func Support(ctx context.Context, cone Problem) ([]bool, error) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for j := range n {
-		s.variables[j].value = 1 + random.Float64()
+		s.Place(j, (1+random.Float64())*s.units[j])
 	}
 	s.SetCost(nil)
 	if err := s.Solve(ctx); err != nil {
