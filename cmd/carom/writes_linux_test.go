@@ -34,6 +34,7 @@ var writers = map[string][]string{
 	"volume":    {"volume workshop.lp --seed 1 -o a.json", "volume workshop.lp --seed 2 -o a.json"},
 	"integrate": {"integrate workshop.lp --of tables --seed 1 -o a.json", "integrate workshop.lp --of chairs --seed 1 -o a.json"},
 	"reduce":    {"reduce workshop.lp -o a.lp", "reduce mixture.csv -o a.lp"},
+	"ranges":    {"ranges workshop.lp -o a.csv", "ranges mixture.csv -o a.csv"},
 	"minimize":  {"minimize workshop.lp --of tables -o a.csv", "minimize workshop.lp --of=-tables -o a.csv"},
 	"infer":     {"infer lawn.bif --seed 1 -o a.csv", "infer lawn.bif --seed 2 -o a.csv"},
 	"count":     {"count petersen.col --independent-sets --seed 1 -o a.csv", "count petersen.col --colourings 3 --seed 1 -o a.csv"},

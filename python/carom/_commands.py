@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -122,6 +122,15 @@ def volume(model: Model, **flags: Any) -> Result:
 def integrate(model: Model, of: str, **flags: Any) -> Result:
     """Estimate the `integral` and the `mean` of an expression over a body."""
     return _on_model("integrate", model, {"of": of, **flags})
+
+
+def ranges(model: Model, only: Iterable[Any] | None = None, **flags: Any) -> Result:
+    """Find the least and the greatest value of each variable, or `only` of those listed.
+
+    The result's `ranges` maps each name to a pair, in which None stands for no limit.
+    For a metabolic model this is flux variability analysis, as with `fraction=0.9`.
+    """
+    return _on_model("ranges", model, {"only": only, **flags})
 
 
 def reduce(model: Model, **flags: Any) -> Result:

@@ -56,6 +56,12 @@ def test_integrate() -> None:
     assert found.integral == pytest.approx(1 / 120, rel=0.2)
 
 
+def test_ranges() -> None:
+    body = carom.Polytope([[1, 2, 0]], [4], lower=0, names=["a", "b", "c"])
+    assert carom.ranges(body).ranges == {"a": [0, 4], "b": [0, 2], "c": [0, None]}
+    assert carom.ranges(body, ["b"], bound={"a": (3, None)}).ranges == {"b": [0, 0.5]}
+
+
 def test_reduce(tmp_path: Path) -> None:
     body = carom.Polytope([[1, 1], [2, 1], [1, -1]], [1, 5, 0.5], lower=0)
     assert carom.reduce(body, output=tmp_path / "small.lp").redundant == ["A[1]"]
