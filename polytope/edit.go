@@ -102,9 +102,13 @@ func (s *System) WithClip(limit float64) (*System, error) {
 	return edited, nil
 }
 
-// editable returns a copy of s that shares no memory with it.
+// editable returns a copy of s that can be changed freely, and that remembers
+// the limits from before the first edit.
 func (s *System) editable() *System {
 	c := *s
+	if c.unedited == nil {
+		c.unedited = &System{Variables: slices.Clone(s.Variables), Rows: slices.Clone(s.Rows)}
+	}
 	c.Variables, c.Rows, c.Notes = slices.Clone(s.Variables), slices.Clone(s.Rows), slices.Clone(s.Notes)
 	c.Objective.Terms = slices.Clone(s.Objective.Terms)
 	for i := range c.Rows {

@@ -10,6 +10,8 @@ type Shape struct {
 	Varies []bool
 	// Point lies inside the body, and so holds the values of those that do not.
 	Point []float64
+	// Dropped lists the coefficients that were taken to be round-off.
+	Dropped []Entry
 	// Notes tell the user of anything that was decided numerically.
 	Notes []string
 }
@@ -22,7 +24,7 @@ func (s *System) Inspect(ctx context.Context, options RoundOptions) (*Shape, err
 	if err != nil {
 		return nil, err
 	}
-	shape := &Shape{Dimension: region.Dimension(), Varies: make([]bool, len(s.Variables)), Notes: p.notes(region)}
+	shape := &Shape{Dimension: region.Dimension(), Varies: make([]bool, len(s.Variables)), Dropped: p.dropped, Notes: p.notes(region)}
 	for _, j := range region.Variables {
 		if j < len(s.Variables) {
 			shape.Varies[j] = true

@@ -2,6 +2,7 @@ package polytope
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -28,6 +29,14 @@ type Limit struct {
 // String gives the limit as in "x >= 2".
 func (l Limit) String() string { return fmt.Sprintf("%s %s %.12g", l.Name, l.Relation, l.Value) }
 
+// rowString gives the limit as in "capacity (>= 2)".
+func (l Limit) rowString() string { return fmt.Sprintf("%s (%s %.12g)", l.Name, l.Relation, l.Value) }
+
+// tightens says that the limit is stricter than those that were there.
+func (l Limit) tightens(lower, upper float64) bool {
+	return l.Relation != "<=" && l.Value > lower || l.Relation != ">=" && l.Value < upper
+}
+
 // limit returns the constraint that a column's lower or upper bound stands for.
 func (p *standard) limit(j int, upper bool) Limit {
 	l := Limit{Index: j, Relation: ">=", Value: plain(p.Lower[j] * p.units[j])}
@@ -48,34 +57,80 @@ func (p *standard) limit(j int, upper bool) Limit {
 // of zero come last.
 type EmptyError struct {
 	Bounds, Rows []Limit
+	// Edits repeats those of them that edits such as [System.WithBounds] have added or tightened.
+	Edits []Limit
+	// Notes tell the user of anything that was decided numerically.
+	Notes []string
 }
 
 func (e *EmptyError) Error() string {
-	var text strings.Builder
-	text.WriteString("the body is empty: these constraints cannot all hold")
-	if len(e.Bounds) > 0 {
-		text.WriteString("\n  bounds: " + listLimits(e.Bounds, Limit.String))
+	lines := []string{"the body is empty: these constraints cannot all hold"}
+	add := func(heading string, limits []Limit, text func(Limit) string) {
+		if limits = slices.DeleteFunc(slices.Clone(limits), func(l Limit) bool { return slices.Contains(e.Edits, l) }); len(limits) > 0 {
+			lines = append(lines, heading+": "+listLimits(limits, text))
+		}
 	}
-	if len(e.Rows) > 0 {
-		text.WriteString("\n  rows: " + listLimits(e.Rows, func(l Limit) string {
-			return fmt.Sprintf("%s (%s)", l.Name, strings.TrimPrefix(l.String(), l.Name+" "))
+	if len(e.Edits) > 0 {
+		lines = append(lines, "your edits: "+list(e.Edits, func(l Limit) string {
+			if slices.Contains(e.Rows, l) {
+				return l.rowString()
+			}
+			return l.String()
 		}))
 	}
-	return text.String()
+	add("bounds", e.Bounds, Limit.String)
+	add("rows", e.Rows, Limit.rowString)
+	return strings.Join(append(lines, e.Notes...), "\n  ")
 }
 
 // listLimits only counts the limits of zero if there are many. They are what
 // says which way a reaction runs or that mass is balanced, and seldom at fault.
 func listLimits(limits []Limit, text func(Limit) string) string {
 	others := slices.IndexFunc(limits, func(l Limit) bool { return l.Value == 0 })
-	if others < 1 || len(limits) <= listed {
+	switch {
+	case others < 0 || len(limits) <= listed:
 		return list(limits, text)
+	case others == 0:
+		return fmt.Sprintf("%d at zero", len(limits))
 	}
 	return fmt.Sprintf("%s, and %d at zero", list(limits[:others], text), len(limits)-others)
 }
 
 // Unwrap returns [carom.ErrNoAnswer].
 func (e *EmptyError) Unwrap() error { return carom.ErrNoAnswer }
+
+// explainEmpty returns an [*EmptyError] for a body that is known to be empty.
+func (p *standard) explainEmpty(ctx context.Context) error {
+	clash, err := p.Clash(ctx)
+	if err == nil {
+		p.strays, err = p.blameStrays(ctx, nil)
+	}
+	if err != nil {
+		return err
+	}
+	e := p.emptyError(clash)
+	e.Edits, e.Notes = p.system.editsAmong(e), p.notes(nil)
+	return e
+}
+
+// editsAmong returns the limits of a clash that edits have added or tightened.
+func (s *System) editsAmong(clash *EmptyError) (edits []Limit) {
+	was := s.unedited
+	if was == nil {
+		return nil
+	}
+	for _, l := range clash.Bounds {
+		if l.Index < len(was.Variables) && l.tightens(was.Variables[l.Index].Lower, was.Variables[l.Index].Upper) {
+			edits = append(edits, l)
+		}
+	}
+	for _, l := range clash.Rows {
+		if l.Index >= len(was.Rows) || l.tightens(was.Rows[l.Index].Lower, was.Rows[l.Index].Upper) {
+			edits = append(edits, l)
+		}
+	}
+	return edits
+}
 
 func (p *standard) emptyError(clash linprog.Clash) *EmptyError {
 	s, e := p.system, &EmptyError{}

@@ -66,7 +66,7 @@ func (s *System) program() simplex.Problem {
 	for _, v := range s.Variables {
 		p.Lower, p.Upper = append(p.Lower, v.Lower), append(p.Upper, v.Upper)
 	}
-	for _, row := range s.Rows {
+	for _, row := range s.withoutRoundOff().Rows {
 		putTerms(p.A, row.Terms)
 		p.A.EndRow()
 		p.Lower, p.Upper = append(p.Lower, row.Lower), append(p.Upper, row.Upper)

@@ -73,16 +73,16 @@ func (p *planted) hide(count int, miss float64) {
 	p.addRow(sum, unlimited, -miss)
 }
 
-// rescale changes the unit of every variable and row by up to a millionfold.
-func (p *planted) rescale() {
+// rescale changes the unit of every variable and row by up to some powers of ten.
+func (p *planted) rescale(powers float64) {
 	units := p.units
 	for j := range units {
-		units[j] = math.Pow(10, p.between(-6, 6))
+		units[j] = math.Pow(10, p.between(-powers, powers))
 		p.Variables[j].Lower *= units[j]
 		p.Variables[j].Upper *= units[j]
 	}
 	for i := range p.Rows {
-		row, unit := &p.Rows[i], math.Pow(10, p.between(-6, 6))
+		row, unit := &p.Rows[i], math.Pow(10, p.between(-powers, powers))
 		row.Lower, row.Upper = row.Lower*unit, row.Upper*unit
 		for k, term := range row.Terms {
 			row.Terms[k].Coefficient *= unit / units[term.Variable]
@@ -120,7 +120,7 @@ func plant(t *rapid.T, miss float64) *planted {
 		p.addRow(p.terms(length, len(p.point)), unlimited, p.between(0.1, 3))
 	}
 	if rapid.Bool().Draw(t, "rescaled") {
-		p.rescale()
+		p.rescale(8)
 	}
 	return p
 }

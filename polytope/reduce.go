@@ -148,7 +148,7 @@ func (c *choice) apply(r *Reduction) {
 	}
 	r.Rows = sparse.Where(len(gone), func(i int) bool { return gone[i] })
 	s.Rows = sparse.Gather(s.Rows, sparse.Where(len(gone), func(i int) bool { return !gone[i] }))
-	if r.System = s; undecided != nil {
+	if r.System, s.unedited = s, nil; undecided != nil {
 		r.Notes = append(r.Notes, fmt.Sprintf("kept, since round-off hides whether they are needed: %s", list(undecided, Limit.String)))
 	}
 }

@@ -24,6 +24,9 @@ type RoundOptions struct {
 	// Checkpoint, if set, is a folder in which Round keeps its result and finds
 	// it again. It refuses one that was kept for another system or density.
 	Checkpoint string
+	// RefuseThin makes it an error, and not a note, that a direction is too thin to
+	// resolve. Pinning one hardly changes the draws, but a volume loses a dimension.
+	RefuseThin bool
 }
 
 // Round finds the body's affine hull and fits a Gaussian to it, which gives the
@@ -91,18 +94,6 @@ func (s *System) checkOrigin(r *Rounded) error {
 		}
 	}
 	return nil
-}
-
-func (p *standard) notes(region *linprog.Region) []string {
-	if len(region.Thin) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("numerically pinned, with too little room to resolve: %s", list(region.Thin, func(j int) string {
-		if slack := j - len(p.system.Variables); slack >= 0 {
-			return "row " + p.system.rowName(p.slackRows[slack])
-		}
-		return p.system.variableName(j)
-	}))}
 }
 
 func (p *standard) setReadouts(r *Rounded, region *linprog.Region, fitted *fit.Fit) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/linprog"
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
@@ -21,6 +22,11 @@ type standard struct {
 	slackRows  []int               // the row of each slack
 	units      []float64           // of each column, in the user's terms
 	potentials []linprog.Potential // of the density, on each column
+
+	// dropped lists the entries that system has lost as round-off, and strays is a note
+	// on small ones that decide the dimension.
+	dropped []Entry
+	strays  string
 }
 
 // findHull finds the affine hull, or explains why there is none.
@@ -33,17 +39,33 @@ func (s *System) findHull(ctx context.Context, options RoundOptions) (*standard,
 	p := s.standardize(slices.Concat(s.Rows, density.rows()))
 	p.Threads, p.potentials = options.Threads, density.potentials(p.units)
 	region, err := p.Reduce(ctx)
-	if !errors.Is(err, linprog.ErrEmpty) {
-		return p, region, err
+	if errors.Is(err, linprog.ErrEmpty) {
+		return nil, nil, p.explainEmpty(ctx)
 	}
-	clash, err := p.Clash(ctx)
-	if err != nil {
-		return nil, nil, err
+	if thin := p.thin(region); thin != "" && options.RefuseThin {
+		err = fault.Invalid("the dimension cannot be settled, as there is too little room to resolve in %s; "+
+			"if an equality is meant, write it as one", thin)
 	}
-	return nil, nil, p.emptyError(clash)
+	if err == nil {
+		err = p.checkExactly(ctx, region)
+	}
+	if err == nil {
+		p.strays, err = p.blameStrays(ctx, region)
+	}
+	return p, region, err
 }
 
+// standardize returns the standard form of the rows, which start with the system's own,
+// in balanced units and without round-off.
 func (s *System) standardize(rows []Row) *standard {
+	p := s.equations(rows)
+	p.dropRoundOff()
+	p.Digits, p.units = p.system.digits(), p.Balance(len(s.Variables))
+	return p
+}
+
+// equations returns the standard form as it is written.
+func (s *System) equations(rows []Row) *standard {
 	entries := len(rows)
 	for _, row := range rows {
 		entries += len(row.Terms)
@@ -64,7 +86,6 @@ func (s *System) standardize(rows []Row) *standard {
 		}
 		p.A.EndRow()
 	}
-	p.units = p.Balance(len(s.Variables))
 	return p
 }
 
@@ -73,22 +94,23 @@ func (p *standard) hasSlack(row int) bool {
 	return found
 }
 
-// putTerms adds terms to the row being built, summed and in order.
+// putTerms adds terms to the row being built, summed and in order. Terms that
+// cancel but for round-off leave nothing.
 func putTerms(a *sparse.Matrix, terms []Term) {
 	byVariable := func(p, q Term) int { return cmp.Compare(p.Variable, q.Variable) }
 	if !slices.IsSortedFunc(terms, byVariable) {
 		terms = slices.SortedStableFunc(slices.Values(terms), byVariable)
 	}
-	sum := 0.0
+	sum, size := 0.0, 0.0
 	for k, term := range terms {
-		sum += term.Coefficient
+		sum, size = sum+term.Coefficient, size+math.Abs(term.Coefficient)
 		if k+1 < len(terms) && terms[k+1].Variable == term.Variable {
 			continue
 		}
-		if sum != 0 {
+		if math.Abs(sum) > 0x1p-52*size {
 			a.Put(term.Variable, sum)
 		}
-		sum = 0
+		sum, size = 0, 0
 	}
 }
 

@@ -48,6 +48,9 @@ func (s *System) fingerprint(density *Density) []checkpoint.Setting {
 				d.Numbers(row.Lower, row.Upper)
 				digestTerms(d, row.Terms)
 			}
+			if s.KeepRoundOff {
+				d.Text("with round-off")
+			}
 		}),
 		checkpoint.Sum("density", func(d *checkpoint.Digest) {
 			if density == nil {

@@ -1,5 +1,7 @@
 package polytope
 
+import "math/big"
+
 // System is a set of named linear constraints. Its body is the set of points
 // that lie within every variable's bounds and meet every row.
 type System struct {
@@ -14,6 +16,12 @@ type System struct {
 	Genes []Gene
 	// Notes tell the user how a file was understood and which edits were made.
 	Notes []string
+	// KeepRoundOff has every coefficient taken as meant. Otherwise one at the level of
+	// round-off beside its neighbours, in whatever units, is dropped with a note.
+	KeepRoundOff bool
+
+	// unedited is the system before its first edit, if it has had one.
+	unedited *System
 }
 
 // Variable is one coordinate with its bounds, either of which may be infinite.
@@ -28,6 +36,9 @@ type Row struct {
 	Name         string
 	Terms        []Term
 	Lower, Upper float64
+	// Exact may give the fractions that the row's numbers only approximate, by variable
+	// or under [RowLimit]. They are then never taken for round-off, as whole numbers are not.
+	Exact map[int]*big.Rat
 }
 
 // Term is a coefficient times a variable. Terms of one variable add up.

@@ -61,7 +61,7 @@ func measure(ctx context.Context, system *polytope.System, what string, opts Opt
 	defer unlock()
 	p := &prepared{system: system, opts: opts}
 	p.Rounded, err = system.Round(ctx, polytope.RoundOptions{
-		Density: opts.Density, Checkpoint: opts.Checkpoint, Threads: opts.Threads, Progress: opts.Progress,
+		Density: opts.Density, Checkpoint: opts.Checkpoint, Threads: opts.Threads, Progress: opts.Progress, RefuseThin: true,
 	})
 	if err != nil {
 		return nil, err

@@ -19,6 +19,8 @@ const maxEntries = 25_000_000
 type row struct {
 	first float64
 	terms []polytope.Term
+	// exact is for [polytope.Row.Exact].
+	exact map[int]*big.Rat
 }
 
 // matrix takes numbers one at a time, and deals them into rows.
@@ -28,6 +30,8 @@ type matrix struct {
 	// missing is how many numbers the last row still lacks.
 	missing  int
 	nonzeros int
+	// fractions counts the numbers that are kept exactly.
+	fractions int
 }
 
 func (m *matrix) entries() int { return len(m.rows)*m.columns - m.missing }
@@ -44,6 +48,7 @@ func (m *matrix) add(word string) error {
 		return nil
 	}
 	last, column := &m.rows[len(m.rows)-1], m.columns-1-m.missing
+	m.keepExact(last, column, word)
 	switch x := parseNumber(word); {
 	case math.IsNaN(x) || math.IsInf(x, 0):
 		return fmt.Errorf("%.40q is not a finite number", word)
@@ -56,6 +61,28 @@ func (m *matrix) add(word string) error {
 		}
 	}
 	return nil
+}
+
+// keepExact keeps a fraction, or a whole number too long for a float, so that its last
+// digits are not taken for round-off.
+func (m *matrix) keepExact(r *row, column int, word string) {
+	const safeDigits, maxFractions = 15, 200_000 // more would take far more memory than the floats
+	if m.fractions == maxFractions || !strings.Contains(word, "/") && (len(word) <= safeDigits || strings.Contains(word, ".")) {
+		return
+	}
+	numerator, denominator, ok := parseFraction(word)
+	if !ok {
+		return
+	}
+	fraction := new(big.Rat).SetFrac(numerator, denominator)
+	if m.fractions++; r.exact == nil {
+		r.exact = map[int]*big.Rat{}
+	}
+	if column == 0 {
+		r.exact[polytope.RowLimit] = fraction.Neg(fraction)
+	} else {
+		r.exact[column-1] = fraction
+	}
 }
 
 // readMatrix reads from "m n type" to "end". Rows may be broken across lines.
@@ -143,19 +170,14 @@ const maxDigits = 2000
 
 // parseNumber returns the float nearest to a decimal or a fraction, or NaN.
 func parseNumber(word string) float64 {
-	above, below, isFraction := strings.Cut(word, "/")
-	if !isFraction {
+	if !strings.Contains(word, "/") {
 		if x, err := strconv.ParseFloat(word, 64); err == nil {
 			return x
 		}
 		return math.NaN()
 	}
-	if len(word) > maxDigits {
-		return math.NaN()
-	}
-	numerator, ok1 := new(big.Int).SetString(above, 10)
-	denominator, ok2 := new(big.Int).SetString(below, 10)
-	if !ok1 || !ok2 || denominator.Sign() == 0 {
+	numerator, denominator, ok := parseFraction(word)
+	if !ok {
 		return math.NaN()
 	}
 	if numerator.BitLen() <= 53 && denominator.BitLen() <= 53 {
@@ -163,4 +185,18 @@ func parseNumber(word string) float64 {
 	}
 	x, _ := new(big.Rat).SetFrac(numerator, denominator).Float64()
 	return x
+}
+
+// parseFraction also takes a whole number.
+func parseFraction(word string) (numerator, denominator *big.Int, ok bool) {
+	if len(word) > maxDigits {
+		return nil, nil, false
+	}
+	above, below, isFraction := strings.Cut(word, "/")
+	if !isFraction {
+		below = "1"
+	}
+	numerator, ok1 := new(big.Int).SetString(above, 10)
+	denominator, ok2 := new(big.Int).SetString(below, 10)
+	return numerator, denominator, ok1 && ok2 && denominator.Sign() != 0
 }

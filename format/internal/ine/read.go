@@ -44,6 +44,7 @@ func Read(r io.Reader) (*polytope.System, error) {
 		}
 		low, high := relation.Limits(0 - row.first)
 		addTerms(b, b.AddRow(f.rowNames[i], low, high), row)
+		b.Rows[i].Exact = row.exact
 	}
 	b.Objective.Constant, b.Objective.Maximize = f.objective.first, f.maximize
 	addTerms(b, model.Objective, f.objective)

@@ -23,6 +23,7 @@ type Inspection struct {
 	Optimum     *float64           `json:"optimum"`
 	Sense       string             `json:"sense,omitempty"`
 	Notes       []string           `json:"notes,omitempty"`
+	Dropped     []polytope.Entry   `json:"dropped,omitempty"`
 	Explanation string             `json:"explanation,omitempty"`
 	Clash       *Clash             `json:"clash,omitempty"`
 	Direction   []polytope.Motion  `json:"direction,omitempty"`
@@ -31,6 +32,8 @@ type Inspection struct {
 
 // Clash holds constraints that cannot be met together.
 type Clash struct {
+	// Edits repeats those that the user's edits made.
+	Edits  []polytope.Limit `json:"edits,omitempty"`
 	Bounds []polytope.Limit `json:"bounds,omitempty"`
 	Rows   []polytope.Limit `json:"rows,omitempty"`
 }
@@ -42,7 +45,7 @@ func NewInspection(system *polytope.System, shape *polytope.Shape) *Inspection {
 		return found
 	}
 	found.Dimension, found.Notes = &shape.Dimension, slices.Concat(system.Notes, shape.Notes)
-	found.Fixed = map[string]float64{}
+	found.Dropped, found.Fixed = shape.Dropped, map[string]float64{}
 	for j, v := range system.Variables {
 		if !shape.Varies[j] {
 			found.Fixed[v.Name] = shape.Point[j]
@@ -75,7 +78,7 @@ func (found *Inspection) Explain(err error) (Result, error) {
 		found.Status = "ok"
 		return found, nil
 	case isEmpty:
-		found.Status, found.Clash = "empty", &Clash{empty.Bounds, empty.Rows}
+		found.Status, found.Clash = "empty", &Clash{empty.Edits, empty.Bounds, empty.Rows}
 	case isOpen:
 		found.Status, found.Direction = "unbounded", open.Direction
 	case errors.Is(err, rounding.ErrNoInterior):

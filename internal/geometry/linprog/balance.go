@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/carom-mc/carom/internal/linalg/sparse"
 )
 
@@ -16,13 +18,15 @@ import (
 // and shows nothing. The reading that brings the limits nearest to 1 is taken.
 func (p *Problem) Balance(firstSlack int) (units []float64) {
 	logs, misfit := p.unitLogs()
-	entries := p.A.Entries()
-	for _, share := range []float64{1e-20, 1e-13, 1e-8} {
-		pruned := *p
-		if pruned.A = withoutSmall(p.A, share, firstSlack); pruned.A.Entries() == entries {
+	// Among scattered entries a small one shows nothing, unless the units run wild.
+	const wild = 100
+	left, written := 0, unitShare(p.A, firstSlack) > 0.1 || floats.Norm(logs, math.Inf(1)) > wild
+	for _, share := range []float64{1e-20, 1e-14} {
+		small, pruned := smallInRow(p.A, share, firstSlack), *p
+		if len(small) == left || !written {
 			continue
 		}
-		entries = pruned.A.Entries()
+		left, pruned.A = len(small), Without(p.A, small)
 		if other, otherMisfit := pruned.unitLogs(); otherMisfit <= misfit {
 			logs, misfit = other, otherMisfit
 		}
@@ -45,7 +49,9 @@ func (p *Problem) Balance(firstSlack int) (units []float64) {
 // unitLogs returns the binary logarithm of each variable's unit, and how far in
 // all the limits are from 1 in those units.
 func (p *Problem) unitLogs() (logs []float64, misfit float64) {
-	rowLogs, logs := p.equilibrate()
+	const settled = 0.05
+	s := equilibrate(p.A, settled)
+	rowLogs, logs := s.rows, s.columns
 	blocks := p.blocks(sparse.All(len(p.B)))
 	sizes := p.blockSizes(blocks, rowLogs, logs)
 	measure := func(limit, shift float64) {
@@ -66,70 +72,16 @@ func (p *Problem) unitLogs() (logs []float64, misfit float64) {
 	return logs, misfit
 }
 
-// withoutSmall leaves out the entries that are under a share of their row's largest,
-// slacks apart. If there are none it returns the matrix itself.
-func withoutSmall(a *sparse.Matrix, share float64, firstSlack int) *sparse.Matrix {
-	least, found := make([]float64, a.Rows()), false
-	for i := range least {
-		columns, values := a.Row(i)
-		smallest := math.Inf(1)
-		for k, j := range columns {
-			if size := math.Abs(values[k]); int(j) < firstSlack {
-				least[i], smallest = max(least[i], share*size), min(smallest, size)
-			}
+// smallInRow lists the entries that are under a share of their row's largest, slacks apart.
+func smallInRow(a *sparse.Matrix, share float64, firstSlack int) (small []Entry) {
+	rows, _ := largest(a, firstSlack, unscaled(a))
+	bits := math.Log2(share)
+	eachEntry(a, firstSlack, func(e Entry, value float64) {
+		if exponent(value) < rows[e.Row]+bits {
+			small = append(small, e)
 		}
-		found = found || smallest < least[i]
-	}
-	if !found {
-		return a
-	}
-	kept := sparse.New(a.Columns(), 0)
-	for i := range least {
-		columns, values := a.Row(i)
-		for k, j := range columns {
-			if int(j) >= firstSlack || math.Abs(values[k]) >= least[i] {
-				kept.Put(int(j), values[k])
-			}
-		}
-		kept.EndRow()
-	}
-	return kept
-}
-
-// equilibrate returns binary logarithms of factors for the rows and columns
-// that bring the entries near 1, in the least-squares sense of Curtis and Reid.
-func (p *Problem) equilibrate() (rowLogs, logs []float64) {
-	const sweeps, settled = 100, 0.05
-	rowLogs, logs = make([]float64, p.A.Rows()), make([]float64, p.A.Columns())
-	counts := p.A.ColumnCounts()
-	for range sweeps {
-		sums := make([]float64, len(logs))
-		for i := range rowLogs {
-			columns, values := p.A.Row(i)
-			sum := 0.0
-			for k, j := range columns {
-				sum += exponent(values[k]) + logs[j]
-			}
-			rowLogs[i] = -sum / float64(max(len(columns), 1))
-			for k, j := range columns {
-				sums[j] += exponent(values[k]) + rowLogs[i]
-			}
-		}
-		change := 0.0
-		for j, sum := range sums {
-			next := -sum / float64(max(counts[j], 1))
-			change, logs[j] = max(change, math.Abs(next-logs[j])), next
-		}
-		if change < settled {
-			break
-		}
-	}
-	return rowLogs, logs
-}
-
-// exponent is log₂|v|, interpolated linearly between the powers of two.
-func exponent(v float64) float64 {
-	return float64(int64(math.Float64bits(v)&math.MaxInt64))/(1<<52) - 1023
+	})
+	return small
 }
 
 // blocks labels each variable with one that stands for all that the rows join it to.

@@ -30,26 +30,41 @@ type sums struct {
 	leak, flood float64
 	// magnitude is the size of the data's terms in gap, and weight is Σ |z[j]|.
 	magnitude, weight float64
+	// room is yᵀB − Σ z[j]·bound[j], which is gap with no reference to a point, and
+	// limits is the size of its terms.
+	room, limits float64
+	// spill is what the variables on which the rows count as cancelled add to gap, and
+	// spilling is the size of their terms.
+	spill, spilling float64
 }
 
+// spillMargin allows for a point at which the variables that spill are larger.
+const spillMargin = 100
+
 func (s *sums) add(t sums) {
-	*s = sums{s.gap + t.gap, s.leak + t.leak, s.flood + t.flood, s.magnitude + t.magnitude, s.weight + t.weight}
+	*s = sums{
+		s.gap + t.gap, s.leak + t.leak, s.flood + t.flood, s.magnitude + t.magnitude, s.weight + t.weight,
+		s.room + t.room, s.limits + t.limits, s.spill + t.spill, s.spilling + t.spilling,
+	}
 }
 
 // certify checks multipliers y near the point x, whose residual is given. That
 // keeps the terms of gap small. Sizes holds the size of what is in each row's B.
 func (p *Problem) certify(y, x, missed []dd.Float, sizes []float64) certificate {
-	const cancelled = 1e-14
 	c := certificate{y: y, z: dd.Round(p.A.Combine(y)), shares: make([]sums, len(x))}
 	for j, terms := range p.A.CombinedMagnitudes(y) {
 		share, size := &c.shares[j], 1+math.Abs(x[j].Hi)
 		if math.Abs(c.z[j]) <= cancelled*terms {
-			c.z[j] = 0
+			share.spill, share.spilling, c.z[j] = math.Abs(c.z[j]*x[j].Hi), terms*math.Abs(x[j].Hi), 0
 			continue
 		}
 		share.weight = math.Abs(c.z[j])
 		share.magnitude = share.weight * math.Abs(x[j].Hi)
-		if distance := math.Abs(x[j].Minus(p.pressed(j, c.z[j]))); distance <= size {
+		bound := p.pressed(j, c.z[j])
+		if finite(bound) {
+			share.room, share.limits = -c.z[j]*bound, math.Abs(c.z[j]*bound)
+		}
+		if distance := math.Abs(x[j].Minus(bound)); distance <= size {
 			share.gap = share.weight * distance
 		} else {
 			share.leak, share.flood = share.weight*size, share.weight*min(distance, 1e12*size)
@@ -60,7 +75,13 @@ func (p *Problem) certify(y, x, missed []dd.Float, sizes []float64) certificate 
 		if columns, _ := p.A.Row(i); len(columns) > 0 {
 			share = &c.shares[columns[0]]
 		}
-		share.add(sums{gap: weight.Hi * missed[i].Hi, magnitude: math.Abs(weight.Hi) * (sizes[i] + p.doubtful(i, x))})
+		if weight.Hi == 0 {
+			continue
+		}
+		share.add(sums{
+			gap: weight.Hi * missed[i].Hi, magnitude: math.Abs(weight.Hi) * (sizes[i] + p.doubtful(i, x)),
+			room: weight.Hi * p.B[i].Hi, limits: math.Abs(weight.Hi) * sizes[i],
+		})
 	}
 	for _, share := range c.shares {
 		c.add(share)
@@ -72,11 +93,11 @@ func (p *Problem) certify(y, x, missed []dd.Float, sizes []float64) certificate 
 // A coefficient of few binary digits, such as 2, was stored exactly, so large
 // values behind it, as in a cycle of reactions, count only up to a point.
 func (p *Problem) doubtful(i int, x []dd.Float) (size float64) {
-	const lowDigits, point = 1<<26 - 1, 10
+	const point = 10
 	columns, values := p.A.Row(i)
 	for k, j := range columns {
 		value := math.Abs(x[j].Hi)
-		if value > point && math.Float64bits(values[k])&lowDigits == 0 {
+		if value > point && short(values[k]) {
 			value = point
 		}
 		size += math.Abs(values[k]) * value
@@ -98,14 +119,22 @@ func (s sums) provesEmpty() bool {
 	if s.leak < roundOff*s.magnitude {
 		s.flood = s.leak
 	}
-	return s.gap+s.flood < -touching/10*s.magnitude
+	// A small coefficient makes a miss small beside the other terms, however plain it is.
+	return s.gap+s.flood < -touching/10*s.magnitude || s.room+s.flood+spillMargin*s.spill < -plainly*(s.limits+s.weight)
 }
 
-// provesPinned says that the pressed bounds have no room, on average, beyond
-// the given share of the values around them. Around zero, the measure is a
-// tenth of that share of one unit.
+// provesPinned says that the pressed bounds have no room, on average, beyond the
+// given share of the values around them. Values excuse nothing by being large,
+// though: limits other than zero must cancel among themselves.
 func (s sums) provesPinned(share float64) bool {
-	return math.Abs(s.gap)+s.leak <= share*(s.magnitude+s.weight/10)
+	return s.limits == 0 || math.Abs(s.gap)+s.flood <= share*s.magnitude && s.room <= touching*s.limits+spillMargin*s.spill
+}
+
+// leavesRoom says that the data's round-off does not account for all that keeps a
+// proof from being exact.
+func (p *Problem) leavesRoom(s sums) bool {
+	const fine = 10 // fewer digits make no angle as small as a spill
+	return p.typed() && p.Digits > fine && s.spill > storing*s.spilling || s.limits > 0 && s.gap+s.flood > p.dataRoundOff()*s.magnitude
 }
 
 // rowWeights returns how much each row counts in a combination, from 0 to 1.

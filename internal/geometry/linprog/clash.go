@@ -51,7 +51,7 @@ func (p *Problem) only(clash Clash, k int) (part *Problem, rows, columns []int) 
 	rows, lower, upper := without(clash.Rows), without(clash.Lower), without(clash.Upper)
 	counts := p.A.Select(rows, sparse.All(len(p.Lower))).ColumnCounts()
 	columns = sparse.Where(len(counts), func(j int) bool { return counts[j] > 0 })
-	part = &Problem{p.A.Select(rows, columns), sparse.Gather(p.B, rows), sparse.Gather(p.Lower, columns), sparse.Gather(p.Upper, columns), p.Threads}
+	part = &Problem{p.A.Select(rows, columns), sparse.Gather(p.B, rows), sparse.Gather(p.Lower, columns), sparse.Gather(p.Upper, columns), p.Threads, p.Digits}
 	for c, j := range columns {
 		if !slices.Contains(lower, j) {
 			part.Lower[c] = math.Inf(-1)
@@ -75,6 +75,9 @@ func (p *Problem) findClash(ctx context.Context) (Clash, error) {
 	if err != nil {
 		return Clash{}, err
 	}
+	if _, err := g.crossExamine(ctx, nil); err != nil {
+		return Clash{}, err
+	}
 	x := r.project(g)
 	if i := r.worstRow(x); i >= 0 {
 		if clash, ok := p.verify(r.dependence(g, i, x), x); ok {
@@ -90,10 +93,10 @@ func (p *Problem) findClash(ctx context.Context) (Clash, error) {
 func (p *Problem) stall(ctx context.Context, g *Region, s *search) (Clash, error) {
 	best, err := Clash{}, ErrPrecision
 	for range maxSteps {
-		if ctx.Err() != nil {
-			return Clash{}, ctx.Err()
+		q, failure := s.predict(ctx)
+		if failure != nil {
+			return Clash{}, failure
 		}
-		q := s.predict()
 		last := q.steepest > 1e12 || s.health < exhausted
 		if last || q.steepest > 10 && q.gap < 0 {
 			c := s.purify(q)

@@ -43,9 +43,11 @@ func (r *reduction) fixByRow(i int) (fixed []int) {
 	if open == 1 {
 		j := int(columns[last])
 		r.x[j] = dd.Float{}
-		r.fix(j, r.B[i].Sub(r.A.Dot(i, r.x)).Div(dd.Of(values[last])))
-		// The cap stops a chain of exact cancellations from excusing anything.
-		r.sizes[j] = min(r.fixedSize(i)/math.Abs(values[last]), 1e6*(1+math.Abs(r.x[j].Hi)))
+		rest, size := r.B[i].Sub(r.A.Dot(i, r.x)), r.fixedSize(i)
+		if math.Abs(rest.Hi) <= min(roundOff/4, 2*r.dataRoundOff())*size {
+			rest = dd.Float{}
+		}
+		r.derive(j, rest.Div(dd.Of(values[last])), size/math.Abs(values[last]))
 		return []int{j}
 	}
 	for _, sign := range []float64{1, -1} {
@@ -63,9 +65,9 @@ func (r *reduction) fixByRow(i int) (fixed []int) {
 }
 
 // forces says whether sign times row i is already as large as it may be when
-// each of its terms is least.
+// each of its terms is least. A row with more room than round-off is left to the search.
 func (r *reduction) forces(i int, sign float64) bool {
-	room, magnitude := r.B[i].Scale(sign), 0.0
+	room, magnitude := r.B[i].Scale(sign), r.fixedSize(i)
 	columns, values := r.A.Row(i)
 	for k, j := range columns {
 		value := r.x[j]
@@ -76,7 +78,7 @@ func (r *reduction) forces(i int, sign float64) bool {
 			return false
 		}
 		term := value.Scale(sign * values[k])
-		room, magnitude = room.Sub(term), max(magnitude, math.Abs(term.Hi))
+		room, magnitude = room.Sub(term), magnitude+math.Abs(term.Hi)
 	}
-	return room.Hi <= roundOff/4*max(magnitude, r.fixedSize(i))
+	return room.Hi <= min(roundOff/8, r.dataRoundOff())*magnitude
 }

@@ -115,7 +115,7 @@ func (r *Region) offCentre() []dd.Float {
 // inside: the shortest, by slightly random weights, that moves the anchor by 1.
 func (p *Problem) edge(ctx context.Context, cone *Region, inside []dd.Float, anchor int) ([]dd.Float, error) {
 	n := len(inside)
-	orthant := Problem{p.A, p.B, make([]float64, n), make([]float64, n), p.Threads}
+	orthant := Problem{p.A, p.B, make([]float64, n), make([]float64, n), p.Threads, p.Digits}
 	cost := make([]float64, n)
 	stream := random.New(0)
 	for _, j := range cone.Variables {

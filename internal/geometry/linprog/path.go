@@ -1,6 +1,7 @@
 package linprog
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -68,6 +69,19 @@ func (w *path) factor() {
 	w.weigh(func(int) float64 { return w.caution })
 	w.health = w.core.Factor(w.precision)
 	w.missed = w.residual(w.x)
+}
+
+// factorSoundly is factor, with a change of core if this one has run short of digits.
+func (w *path) factorSoundly(ctx context.Context) (err error) {
+	w.caution, w.health = 1, 1
+	w.factor()
+	if _, dense := w.core.(*gaussian.Dense); dense || w.health > ailing {
+		return ctx.Err()
+	}
+	if w.core, err = w.regrade(ctx, w.core, w.precision); err == nil {
+		w.health = w.core.Factor(w.precision)
+	}
+	return err
 }
 
 // weigh sets the precisions. A restraint of 1 holds the step of a variable to

@@ -33,10 +33,7 @@ type Region struct {
 func (r *Region) Dimension() int { return len(r.Variables) - len(r.Core.Independent()) }
 
 // Varies says whether a variable of the whole problem is one of the region's.
-func (r *Region) Varies(variable int) bool {
-	_, found := slices.BinarySearch(r.Variables, variable)
-	return found
-}
+func (r *Region) Varies(variable int) bool { return contains(r.Variables, variable) }
 
 // Whole completes a point of the region with the variables that do not vary.
 func (r *Region) Whole(x []dd.Float) []dd.Float {
@@ -72,7 +69,7 @@ func (p *Problem) Reduce(ctx context.Context) (*Region, error) {
 		if err != nil {
 			return nil, err
 		}
-		changed, err := r.fixByEqualities(region)
+		changed, err := r.fixByEqualities(ctx, region)
 		if err == nil && !changed {
 			changed, err = r.fixPinned(ctx, region)
 		}
@@ -81,6 +78,7 @@ func (p *Problem) Reduce(ctx context.Context) (*Region, error) {
 		}
 		if !changed {
 			region.Values, region.Thin = r.x, r.thin
+			region.adoptGraded()
 			return region, nil
 		}
 	}
@@ -107,7 +105,9 @@ func (p *Problem) start() *reduction {
 		upper := p.Upper[j]
 		nearest := min(max(0, lower), upper)
 		if upper-lower <= roundOff*math.Abs(nearest) {
-			r.fix(j, dd.Of(nearest))
+			if r.fix(j, dd.Of(nearest)); p.typed() && upper > lower {
+				r.thin = append(r.thin, j)
+			}
 			continue
 		}
 		margin := min(1+math.Abs(nearest)/100, (upper-lower)/2) * (1 - stream.Float64()/4)
@@ -124,6 +124,13 @@ func (p *Problem) start() *reduction {
 func (r *reduction) fix(j int, value dd.Float) {
 	r.x[j], r.fixed[j] = r.clamp(j, value), true
 	r.sizes[j] = max(r.sizes[j], math.Abs(r.x[j].Hi))
+}
+
+// derive fixes a variable at a value that was worked out from numbers of the given size.
+func (r *reduction) derive(j int, value dd.Float, size float64) {
+	r.fix(j, value)
+	// The cap stops a chain of exact cancellations from excusing anything.
+	r.sizes[j] = max(r.sizes[j], min(size, 1e6*(1+math.Abs(r.x[j].Hi))))
 }
 
 // fixedSize returns the size of the numbers behind the constant part of row i.
@@ -143,7 +150,7 @@ func (r *reduction) region(ctx context.Context) (*Region, error) {
 		columns, _ := r.A.Row(i)
 		return slices.ContainsFunc(columns, func(j int32) bool { return !r.fixed[j] })
 	})
-	g.Problem = Problem{r.A, r.B, sparse.Gather(r.Lower, g.Variables), sparse.Gather(r.Upper, g.Variables), r.Threads}
+	g.Problem = Problem{r.A, r.B, sparse.Gather(r.Lower, g.Variables), sparse.Gather(r.Upper, g.Variables), r.Threads, r.Digits}
 	if len(g.Variables) < len(r.x) || len(g.Rows) < len(r.B) {
 		g.A, g.B = r.A.Select(g.Rows, g.Variables), sparse.Gather(r.residual(r.fixedPart()), g.Rows)
 	}
@@ -174,41 +181,12 @@ func (r *reduction) project(g *Region) []dd.Float {
 	return x
 }
 
-// fixByEqualities makes sure that the rows agree, and fixes the variables that
-// they leave no freedom. It reports whether anything changed.
-func (r *reduction) fixByEqualities(g *Region) (changed bool, err error) {
-	const directions, still = 3, 1e-12
-	x := r.project(g)
-	if r.worstRow(x) >= 0 {
-		return true, r.reconcile(x)
-	}
-	stream := random.New(0)
-	for range directions {
-		g.Directions = append(g.Directions, gaussian.Direction(g.Core, len(g.Variables), stream))
-	}
-	for k, j := range g.Variables {
-		if !slices.ContainsFunc(g.Directions, func(d []dd.Float) bool { return math.Abs(d[k].Hi) > still }) {
-			r.fix(j, tidy(x[j]))
-			changed = true
-		}
-	}
-	return changed, nil
-}
-
-// tidy turns the round-off of a projection into the zero that it stands for.
-func tidy(v dd.Float) dd.Float {
-	if math.Abs(v.Hi) < 1e-20 {
-		return dd.Float{}
-	}
-	return v
-}
-
 func (r *reduction) newSearch(g *Region) *search {
 	sizes := make([]float64, len(g.Rows))
 	for k, i := range g.Rows {
 		sizes[k] = r.fixedSize(i)
 	}
-	return &search{newPath(&g.Problem, g.Core, g.Point), sizes}
+	return &search{path: newPath(&g.Problem, g.Core, g.Point), sizes: sizes}
 }
 
 // fixPinned either moves the region's point inside, or fixes variables at

@@ -17,7 +17,8 @@ import (
 // body is empty the residual stalls, and the bounds that clash lose theirs.
 type search struct {
 	*path
-	sizes []float64 // of what has been moved into each row's B
+	sizes  []float64      // of what has been moved into each row's B
+	rowsOf *sparse.Matrix // the transpose of A, once it is needed
 }
 
 // squeeze is what one predictor step shows about the sides that lose their slack.
@@ -33,26 +34,20 @@ type squeeze struct {
 	clear bool
 }
 
-// pin is a side that holds with equality. A thin one may have a little room.
-type pin struct {
-	side
-	thin bool
-}
-
 // run returns the sides that are pinned, or none if it has moved the point
 // inside. It returns [ErrEmpty] if there is neither.
 func (s *search) run(ctx context.Context) ([]pin, error) {
 	const comfortable = 0.8 // the rate at which a full step still leaves room
 	for range maxSteps {
-		if err := ctx.Err(); err != nil {
+		q, err := s.predict(ctx)
+		if err != nil {
 			return nil, err
 		}
-		q := s.predict()
 		if q.provesEmpty() {
 			return nil, ErrEmpty
 		}
 		if share := s.tolerance(q); share > 0 {
-			if pins, err := s.pins(q, share); pins != nil || err != nil {
+			if pins, err := s.pins(ctx, q, share); pins != nil || err != nil {
 				return pins, err
 			}
 		}
@@ -60,7 +55,7 @@ func (s *search) run(ctx context.Context) ([]pin, error) {
 			s.move(q.step, 1)
 			return nil, nil
 		}
-		if s.health < exhausted {
+		if s.spent(q) {
 			break
 		}
 		s.correct(q.step, nil)
@@ -68,8 +63,16 @@ func (s *search) run(ctx context.Context) ([]pin, error) {
 	return nil, ErrPrecision
 }
 
-func (s *search) predict() *squeeze {
-	s.factor()
+// spent says that further steps can tell no more.
+func (s *search) spent(q *squeeze) bool {
+	const unresolved = 1e-26
+	return s.health < exhausted || s.mu < thin && q.slack < unresolved*q.magnitude && q.steepest < 2
+}
+
+func (s *search) predict(ctx context.Context) (*squeeze, error) {
+	if err := s.factorSoundly(ctx); err != nil {
+		return nil, err
+	}
 	step, y := s.core.Mean(nil, s.missed)
 	q := &squeeze{certificate: s.certify(negated(y), s.x, s.missed, s.sizes), step: step, steepest: s.steepest(step), clear: true}
 	least := min(0.5, 1/math.Sqrt(q.steepest))
@@ -81,7 +84,7 @@ func (s *search) predict() *squeeze {
 			q.slack += side.sign * q.z[side.variable] * side.slack
 		}
 	}
-	return q
+	return q, nil
 }
 
 // tolerance returns how narrow, as a share of the values around it, a direction
@@ -91,41 +94,16 @@ func (s *search) tolerance(q *squeeze) float64 {
 	switch {
 	case q.steepest < 0.1:
 		return 0
-	case s.health < exhausted:
+	case s.spent(q):
 		return 10 * touching
 	case q.slack < thin*q.magnitude && q.steepest > 2:
 		return touching
-	case q.slack < thin*q.magnitude:
+	case q.slack < thin*q.magnitude || s.mu < thin*thin:
 		return thin
 	case q.clear && math.Abs(q.steepest-1) < 0.1:
 		return roundOff / 4
 	}
 	return 0
-}
-
-// pins returns the squeezed sides whose certificate holds to the given share.
-// Parts of it on rows of their own are judged apart, so that large values in
-// one place excuse no gap in another.
-func (s *search) pins(q *squeeze, share float64) ([]pin, error) {
-	const noise = 1e-20
-	c := s.purify(q)
-	weights := s.rowWeights(c.y)
-	blocks := s.blocks(sparse.Where(len(weights), func(i int) bool { return weights[i] > noise }))
-	parts := make([]sums, len(blocks))
-	for j, block := range blocks {
-		parts[block].add(c.shares[j])
-	}
-	var pins []pin
-	for _, side := range q.sides {
-		part := parts[blocks[side.variable]]
-		if part.provesEmpty() {
-			return nil, ErrEmpty
-		}
-		if c.z[side.variable]/q.z[side.variable] > 0.1 && part.provesPinned(share) {
-			pins = append(pins, pin{side, part.gap > roundOff*part.magnitude+part.leak})
-		}
-	}
-	return pins, nil
 }
 
 // purify refines the multipliers towards ones that bear on no variables but

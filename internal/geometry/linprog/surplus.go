@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"math"
-	"slices"
 
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/gaussian"
@@ -24,7 +23,7 @@ func (p *Problem) Surplus(ctx context.Context) ([]bool, error) {
 	var given []int
 	surplus, independent := make([]bool, p.A.Rows()), core.Independent()
 	for i := range surplus {
-		if _, found := slices.BinarySearch(independent, i); found {
+		if contains(independent, i) {
 			continue
 		}
 		if err := ctx.Err(); err != nil {
