@@ -35,6 +35,8 @@ type Options struct {
 	Runs int
 	// MaxSteps ends one simulation; by default 10^6 for a coupling and 10^9 for a cover time.
 	MaxSteps int
+	// Draws is the number of chains that [Estimate] draws, at least 39; by default up to 1,999, as their size allows.
+	Draws int
 
 	Seed     uint64
 	Threads  int
@@ -57,6 +59,8 @@ func (o Options) completed() (Options, error) {
 		return o, fault.Invalid("exact distances can be asked for 1 to %d states, not %d", maxExactStates, o.ExactStates)
 	case o.Runs < 0 || o.Runs == 1 || o.Runs > maxRuns:
 		return o, fault.Invalid("the number of runs is %d, but must be from 2 to %d", o.Runs, maxRuns)
+	case o.Draws != 0 && (o.Draws < 39 || o.Draws > maxRuns):
+		return o, fault.Invalid("the number of draws is %d, but must be from 39 to %d", o.Draws, maxRuns)
 	case o.MaxSteps < 0:
 		return o, fault.Invalid("the limit on steps cannot be negative")
 	}
@@ -69,7 +73,8 @@ type Report struct {
 	// Absorption tells where the transient states lead; it is nil if there are none.
 	Absorption *Absorption
 	Spectrum
-	// Eigenvalues lists all those of P, or of Q, for a chain of up to 200 states.
+	// Eigenvalues lists all those of P, or of Q, for a chain of up to 200 states,
+	// unless some are too ill-conditioned to be found.
 	Eigenvalues []complex128
 	// Conductance is the Cheeger constant: the least conductance of any cut. It
 	// is NaN where the stationary law has a single state. Bottleneck is the best cut found.
@@ -128,11 +133,7 @@ func Gap(ctx context.Context, c *Chain, o Options) (Spectrum, error) {
 func MixingTime(ctx context.Context, c *Chain, o Options) (Bracket, error) {
 	time := unknown()
 	err := study(ctx, c, o, func(a *analysis) (err error) {
-		if a.obstacle() != "" {
-			time = a.obstructedTime()
-		} else if c.States() <= a.ExactStates {
-			time, err = a.newLadder().mixingTime()
-		}
+		time, err = a.exactTime()
 		return err
 	})
 	if err != nil || time.Exact {
@@ -142,12 +143,25 @@ func MixingTime(ctx context.Context, c *Chain, o Options) (Bracket, error) {
 	return r.Time, err
 }
 
+// exactTime returns the mixing time, if the chain is small enough to square.
+func (a *analysis) exactTime() (Bracket, error) {
+	switch {
+	case a.obstacle() != "":
+		return a.obstructedTime(), nil
+	case a.chain.States() <= a.ExactStates:
+		return a.newLadder().mixingTime()
+	}
+	return unknown(), nil
+}
+
 // analysis is one computation on a chain, with the findings that its parts share.
 type analysis struct {
 	Options
 	ctx   context.Context
 	chain *Chain
 	place []int32
+	// rough is as in [block].
+	rough bool
 
 	classes []Class
 	closed  []*Class
@@ -172,6 +186,13 @@ func newAnalysis(ctx context.Context, c *Chain, o Options) (*analysis, error) {
 		o.Start = floats.ScaleTo(make([]float64, c.States()), 1/total, o.Start)
 	}
 	return &analysis{Options: o, ctx: ctx, chain: c, place: make([]int32, c.States())}, nil
+}
+
+// on starts a silent analysis of another chain, with the same settings.
+func (a *analysis) on(c *Chain) *analysis {
+	other := &analysis{Options: a.Options, ctx: a.ctx, chain: c, place: make([]int32, c.States()), rough: a.rough}
+	other.Progress = nil
+	return other
 }
 
 func (c *Chain) checkTimes(times []float64) error {
@@ -225,7 +246,7 @@ func (a *analysis) findLaws() (err error) {
 }
 
 func (a *analysis) block(states []int) *block {
-	return &block{Matrix: a.chain.moves.Restrict(states, a.place), ctx: a.ctx, threads: a.Threads}
+	return &block{Matrix: a.chain.moves.Restrict(states, a.place), ctx: a.ctx, threads: a.Threads, rough: a.rough}
 }
 
 func (a *analysis) report(stage string, done float64) {

@@ -17,6 +17,8 @@ type block struct {
 	*mmatrix.Matrix
 	ctx     context.Context
 	threads int
+	// rough asks for estimates, with little work and no checks.
+	rough bool
 
 	planned bool
 	order   *mmatrix.Plan
@@ -35,6 +37,7 @@ const (
 	leastMass = 1e-300
 	// iterationWork is the number of entries that an iterative method may visit.
 	iterationWork = 3e10
+	roughSaving   = 30
 )
 
 // plan returns the order of elimination, or nil if that does not fit.
@@ -54,6 +57,9 @@ func (b *block) with(m *mmatrix.Matrix) *block {
 
 // products returns how many products with the block make up the given work.
 func (b *block) products(work float64) int {
+	if b.rough {
+		work /= roughSaving
+	}
 	return int(min(work/float64(len(b.To)+8*b.Order()), float64(20*b.Order()+200)))
 }
 

@@ -224,7 +224,7 @@ func (a *analysis) couplingBound(time float64) Bound {
 	}
 	if !a.Coupling {
 		if o.MaxSteps = int(couplingSteps / float64(starts) / o.couplingRuns()); float64(o.MaxSteps) < couplingRoom*time+leastHorizon {
-			b.Note = "not simulated, since that would be slow (--coupling asks for it)"
+			b.Note = "not simulated, since that would be slow unless it is asked for"
 			return b
 		}
 	}

@@ -24,3 +24,12 @@ func least(a, b Bracket) Bracket {
 	a.Lower, a.Upper = min(a.Lower, b.Lower), min(a.Upper, b.Upper)
 	return a
 }
+
+// within narrows a bracket to other bounds on its figure.
+func (b Bracket) within(lower, upper float64) Bracket {
+	b.Upper = min(b.Upper, upper)
+	b.Lower = min(max(b.Lower, lower), b.Upper)
+	b.Value = min(max(b.Value, b.Lower), b.Upper)
+	b.Exact = !math.IsNaN(b.Value) && b.Upper-b.Lower <= 2*exactResidual*b.Upper
+	return b
+}

@@ -1,6 +1,7 @@
 package markov
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -24,6 +25,8 @@ type Chain struct {
 	continuous bool
 	name       func(state int) string
 	notes      []string
+	// observed is nil unless the chain was fitted to counts.
+	observed *observation
 }
 
 // States returns the number of states.
@@ -42,6 +45,18 @@ func (c *Chain) Continuous() bool { return c.continuous }
 
 // Notes says what was assumed in making the chain.
 func (c *Chain) Notes() []string { return slices.Clone(c.notes) }
+
+func (c *Chain) note(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf(format, args...))
+}
+
+// andMore continues a note that has named one state.
+func andMore(others int, one, many string) string {
+	if others == 0 {
+		return " " + one
+	}
+	return fmt.Sprintf(" and %d more %s", others, many)
+}
 
 // At returns the probability, or the rate, of a move from one state to another.
 func (c *Chain) At(from, to int) float64 {
@@ -63,6 +78,9 @@ func (c *Chain) Lazy() *Chain {
 	halved := func(weights []float64) []float64 { return floats.ScaleTo(make([]float64, len(weights)), 0.5, weights) }
 	lazy.moves, lazy.stay = c.moves.With(halved(c.moves.Out), halved(c.moves.In), c.moves.Exit), halved(c.stay)
 	floats.AddConst(0.5, lazy.stay)
+	if c.observed != nil {
+		lazy.observed = &observation{c.observed.fitted, c.observed.halvings + 1, c.observed.totals}
+	}
 	return &lazy
 }
 
@@ -73,7 +91,7 @@ func (c *Chain) Metropolis(weights []float64) (*Chain, error) {
 	if len(weights) != c.States() || slices.ContainsFunc(weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) }) {
 		return nil, fault.Invalid("the target needs a positive, finite weight for each of the %d states", c.States())
 	}
-	m, kind := c.moves, Counts
+	m, kind := c.moves, Weights
 	accepted := sparseMatrix(c.States(), len(m.To)+c.States())
 	for i, stay := range c.stay {
 		for e := m.Start[i]; e < m.Start[i+1]; e++ {
@@ -113,7 +131,7 @@ func RandomWalk(g *graph.Graph) (*Chain, error) {
 			m.add(e.V, e.U, e.Weight)
 		}
 	}
-	return New(m, Counts)
+	return New(m, Weights)
 }
 
 // checkStates refuses a list that names a state which the chain does not have.

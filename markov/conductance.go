@@ -73,18 +73,19 @@ func (a *analysis) conductance() (Bracket, Cut) {
 	}
 	a.report("finding the bottleneck", 0)
 	best := cutSearch{block: b, ratio: math.Inf(1)}
-	proven := best.search(a.slow.slowest)
+	flow := a.slow.flowEdge()
+	proven := best.search(flow.vector)
 	if best.states == nil {
-		return Bracket{Value: math.NaN(), Lower: a.slow.flowGap / 2, Upper: b.span() / 2}, Cut{}
+		return Bracket{Value: math.NaN(), Lower: flow.Lower / 2, Upper: b.span() / 2}, Cut{}
 	}
 	for k, i := range best.states {
 		best.states[k] = a.closed[0].States[i]
 	}
 	c := a.cut(best.states)
-	if proven || a.slow.flowGap/2 >= (1-2*exactResidual)*c.Conductance {
+	if proven || flow.Lower/2 >= (1-2*exactResidual)*c.Conductance {
 		return exactly(c.Conductance), c
 	}
-	return Bracket{Value: c.Conductance, Lower: a.slow.flowGap / 2, Upper: c.Conductance}, c
+	return Bracket{Value: c.Conductance, Lower: flow.Lower / 2, Upper: c.Conductance}, c
 }
 
 // cutSearch keeps the lighter side of the best cut of a closed class.

@@ -62,7 +62,7 @@ func CoverTime(ctx context.Context, c *Chain, o Options) (Cover, error) {
 		if o.Runs > 0 || precise && (runs >= enoughRuns || spent) {
 			return found, nil
 		} else if spent {
-			return found, fault.NotConverged("the cover time did not reach a standard error of 1%% in %d runs (--runs sets their number)", runs)
+			return found, fault.NotConverged("the cover time did not reach a standard error of 1%% in %d runs", runs)
 		}
 	}
 }

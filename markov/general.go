@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/markov/internal/krylov"
@@ -18,6 +17,10 @@ const (
 	denseStates = 1000
 	// filterPower is the power of the chain that Arnoldi runs on, which spreads its outer eigenvalues.
 	filterPower = 13
+	// longRow is the mean number of entries from which a product outweighs the rest of a step.
+	longRow = 200
+	// maxCondition is the largest condition number at which Arnoldi's residual leaves an eigenvalue exact.
+	maxCondition = 1000
 )
 
 // general finds eigenvalues of a closed class that is not reversible. It works
@@ -26,12 +29,12 @@ type general struct {
 	*block
 	// out and in are the weights of that matrix and of its transpose.
 	root, out, in []float64
-	// certain is set once a search has returned eigenvalues rather than estimates.
-	certain bool
+	// modulus says that the absolute gap is wanted too.
+	modulus bool
 }
 
-func newGeneral(b *block) *general {
-	g := &general{block: b, root: b.root()}
+func newGeneral(b *block, modulus bool) *general {
+	g := &general{block: b, root: b.root(), modulus: modulus}
 	g.out, g.in = g.scaled(b.Out, false), g.scaled(b.In, true)
 	return g
 }
@@ -51,59 +54,158 @@ func (g *general) scaled(weights []float64, transposed bool) []float64 {
 	return scaled
 }
 
-// search returns eigenvalues of I − P, other than its zero. If they are complete,
-// they include those of least real part and, if asked, of the largest modulus in P.
-func (g *general) search(modulus bool) (values []complex128, complete bool, err error) {
-	if g.Order() > fewStates && g.depth <= deepGraph {
-		if values, complete, err = g.filter(1 / g.span()); err == nil && modulus {
-			more, converged, failure := g.filter(1)
-			values, complete, err = append(values, more...), complete && converged, failure
-		}
+// gaps returns the gaps that some eigenvalues of I − P give, as estimates with no bounds.
+func (g *general) gaps(values []complex128) Spectrum {
+	s := Spectrum{unknown(), unknown()}
+	if len(values) == 0 {
+		return s
 	}
-	if !complete && err == nil && g.Order() <= denseStates {
-		values = g.eigenvalues(g.out)
-		complete = values != nil
+	gap, absolute := math.Inf(1), math.Inf(1)
+	for _, v := range values {
+		// This is 1 − |1 − v| without its cancellation.
+		gap, absolute = min(gap, real(v)), min(absolute, (2*real(v)-real(v*cmplx.Conj(v)))/(1+cmplx.Abs(1-v)))
 	}
-	blurred := func(value complex128) bool { return cmplx.Abs(value) < stiffShare*g.span() }
-	if err != nil || complete && !slices.ContainsFunc(values, blurred) {
-		return values, complete, err
+	if !g.modulus {
+		absolute = gap
 	}
-	nearest, err := g.nearZero()
-	if len(nearest) == 0 {
-		return values, false, err
-	}
-	if g.certain = g.sharp; !complete {
-		return nearest, false, nil
-	}
-	return append(slices.DeleteFunc(values, blurred), nearest...), true, nil
+	s.Gap.Value, s.AbsoluteGap.Value = max(0, gap), max(0, absolute)
+	return s
 }
 
-// filter finds the eigenvalues of A that are dominant in I − share·A.
-func (g *general) filter(share float64) (values []complex128, converged bool, err error) {
-	n := g.Order()
-	op, stay, scratch := krylov.Operator{Order: n, Known: g.root}, slices.Repeat([]float64{1}, n), make([]float64, n)
-	simd.AddScaled64(stay, -share, g.Diagonal)
-	step := g.Product(g.threads, stay, share, g.out, g.in)
-	op.Apply = func(dst, x []float64) {
-		// The power is odd, so the last product lands in dst.
-		for k, spare := 0, scratch; k < filterPower; k, x, dst, spare = k+1, dst, spare, dst {
-			step(dst, x)
-			op.Deflate(dst)
+// blurred reports whether an eigenvalue is too small to survive the rounding of a product.
+func (g *general) blurred(value complex128) bool { return cmplx.Abs(value) < stiffShare*g.span() }
+
+// sharpened puts the eigenvalues that the inverse gives in the place of blurred ones, and
+// reports whether it could.
+func (g *general) sharpened(values []complex128) ([]complex128, bool) {
+	if !slices.ContainsFunc(values, g.blurred) {
+		return values, true
+	}
+	nearest, sure := g.nearZero()
+	if sure = sure && g.sharp; len(nearest) == 0 {
+		return values, false
+	}
+	return append(slices.DeleteFunc(values, g.blurred), nearest...), sure
+}
+
+// byFilter runs Arnoldi's method on powers of a large, shallow class.
+func (g *general) byFilter() (Spectrum, error) {
+	if g.Order() <= fewStates || g.depth > deepGraph {
+		return g.gaps(nil), nil
+	}
+	var values []complex128
+	sure := true
+	if g.modulus {
+		values, sure = g.filter(1)
+	}
+	// An eigenvalue of P that is the largest in modulus and positive has the largest real part too.
+	if !g.modulus || !sure || imag(values[0]) != 0 || real(values[0]) > 1 {
+		more, also := g.filter(1 / g.span())
+		values, sure = append(values, more...), sure && also
+	}
+	if sure {
+		values, sure = g.sharpened(values)
+	}
+	s := g.gaps(values)
+	if sure && g.sharp {
+		s = Spectrum{exactly(s.Gap.Value), exactly(s.AbsoluteGap.Value)}
+	}
+	return s, g.ctx.Err()
+}
+
+// byInverse finds the eigenvalues nearest to zero. Others may have smaller real parts.
+func (g *general) byInverse() (Spectrum, error) {
+	values, sure := g.nearZero()
+	s := g.gaps(values)
+	if sure && g.sharp {
+		s.Gap.Upper, s.AbsoluteGap.Upper = s.Gap.Value, s.AbsoluteGap.Value
+	}
+	return s, g.ctx.Err()
+}
+
+// byFactorisation finds every eigenvalue, under one scaling and if need be another.
+func (g *general) byFactorisation() (Spectrum, error) {
+	s := g.factorise(g.out)
+	if s.exact() || g.rough && g.sharp {
+		return s, g.ctx.Err()
+	}
+	if weights := g.balancedWeights(); weights != nil {
+		other := g.factorise(weights)
+		s = Spectrum{narrower(s.Gap, other.Gap), narrower(s.AbsoluteGap, other.AbsoluteGap)}
+	}
+	return s, g.ctx.Err()
+}
+
+func narrower(a, b Bracket) Bracket {
+	if b.Upper-b.Lower <= a.Upper-a.Lower {
+		return b
+	}
+	return a
+}
+
+// factorise judges the gaps by how far they move when noise is added to the matrix.
+func (g *general) factorise(weights []float64) Spectrum {
+	values, sure := g.sharpened(g.eigenvalues(weights, 0))
+	s := g.gaps(values)
+	if !sure || values == nil || g.rough {
+		return s
+	}
+	noise := shake * g.span()
+	shaken := slices.DeleteFunc(g.eigenvalues(weights, noise), g.blurred)
+	for _, value := range values {
+		if g.blurred(value) {
+			shaken = append(shaken, value)
 		}
 	}
-	pairs, err := krylov.Dominant(g.ctx, g.threads, op, g.products(iterationWork/3)/filterPower)
+	moved := g.gaps(shaken)
+	judged := func(gap, other float64) Bracket {
+		switch shift := math.Abs(other - gap); {
+		case shift <= exactResidual*gap+10*noise:
+			return exactly(gap)
+		case shift <= looseGap/10*gap:
+			return Bracket{Value: gap, Lower: gap - 4*shift, Upper: gap + 4*shift}
+		}
+		return Bracket{Value: gap, Upper: math.Inf(1)}
+	}
+	return Spectrum{judged(s.Gap.Value, moved.Gap.Value), judged(s.AbsoluteGap.Value, moved.AbsoluteGap.Value)}
+}
+
+// filter finds the eigenvalues of A that are dominant in I − share·A, and reports whether
+// the first has converged and is well conditioned.
+func (g *general) filter(share float64) (values []complex128, sure bool) {
+	n := g.Order()
+	stay, scratch := slices.Repeat([]float64{1}, n), make([]float64, n)
+	simd.AddScaled64(stay, -share, g.Diagonal)
+	// A power spreads the outer eigenvalues, which repays its cost where products are cheap.
+	power := filterPower
+	if len(g.To) > longRow*n {
+		power = 1
+	}
+	powerOf := func(weights, transposed []float64) krylov.Operator {
+		op, step := krylov.Operator{Order: n, Known: g.root}, g.Product(g.threads, stay, share, weights, transposed)
+		op.Apply = func(dst, x []float64) {
+			// The power is odd, so the last product lands in dst.
+			for k, spare := 0, scratch; k < power && g.ctx.Err() == nil; k, x, dst, spare = k+1, dst, spare, dst {
+				step(dst, x)
+				op.Deflate(dst)
+			}
+		}
+		return op
+	}
+	products := g.products(iterationWork/3) / power
+	pairs := krylov.Dominant(g.ctx, g.threads, powerOf(g.out, g.in), products)
 	for k, pair := range pairs {
 		// A power can give two eigenvalues one image, so each is checked on A itself.
 		value, residual := g.quotient(pair)
 		found := residual <= exactResidual*g.span()
-		if k == 0 {
-			converged = found
+		if k == 0 && found {
+			sure = g.rough || krylov.Condition(g.ctx, g.threads, powerOf(g.in, g.out), pair, products) <= maxCondition
 		}
 		if k == 0 || found {
 			values = append(values, value)
 		}
 	}
-	return values, converged, err
+	return values, sure
 }
 
 // quotient returns the Rayleigh quotient of a unit vector, and its residual.
@@ -118,26 +220,33 @@ func (g *general) quotient(x krylov.Pair) (value complex128, residual float64) {
 	return value, residual
 }
 
-// nearZero finds the eigenvalues of least modulus through the inverse, if elimination fits.
-func (g *general) nearZero() (values []complex128, err error) {
+// nearZero finds the eigenvalues of least modulus through the inverse, if elimination fits,
+// and reports whether the first is well conditioned.
+func (g *general) nearZero() (values []complex128, sure bool) {
 	if g.plan() == nil {
-		return nil, g.ctx.Err()
+		return nil, false
 	}
 	factors, err := g.plan().Factor(g.ctx, g.threads, g.regular())
 	if err != nil {
-		return nil, g.ctx.Err() // any other failure leaves the eigenvalues unknown
+		return nil, false
 	}
 	op := krylov.Operator{Order: g.Order(), Known: g.root, Apply: func(dst, x []float64) {
 		factors.Solve(floats.DivTo(dst, x, g.root))
 		floats.Mul(dst, g.root)
 	}}
-	pairs, err := krylov.Dominant(g.ctx, g.threads, op, g.products(iterationWork/20))
-	for _, pair := range pairs {
-		if pair.Converged() && pairs[0].Converged() {
-			values = append(values, 1/pair.Value)
-		}
+	products := g.products(iterationWork / 20)
+	pairs := krylov.Dominant(g.ctx, g.threads, op, products)
+	if len(pairs) == 0 || !pairs[0].Converged() {
+		return nil, false
 	}
-	return values, err
+	for _, pair := range pairs {
+		values = append(values, 1/pair.Value)
+	}
+	op.Apply = func(dst, x []float64) {
+		factors.SolveLeft(floats.MulTo(dst, x, g.root))
+		floats.Div(dst, g.root)
+	}
+	return values, g.rough || krylov.Condition(g.ctx, g.threads, op, pairs[0], products) <= maxCondition
 }
 
 // reversibilized returns the mean of the chain and its reversal. That has the
@@ -170,33 +279,6 @@ func (g *general) singularSquare(stay []float64) float64 {
 		}
 	}
 	return bound
-}
-
-// eigenvalues returns those of the block with the given weights, without the
-// zero of a closed class, or nil if they cannot be found.
-func (b *block) eigenvalues(weights []float64) []complex128 {
-	a := mat.NewDense(b.Order(), b.Order(), nil)
-	for i, d := range b.Diagonal {
-		a.Set(i, i, d)
-		for e := b.Start[i]; e < b.Start[i+1]; e++ {
-			a.Set(i, int(b.To[e]), -weights[e])
-		}
-	}
-	var eigen mat.Eigen
-	if !eigen.Factorize(a, mat.EigenNone) {
-		return nil
-	}
-	values := eigen.Values(nil)
-	if b.law == nil {
-		return values
-	}
-	zero := 0
-	for k, value := range values {
-		if cmplx.Abs(value) < cmplx.Abs(values[zero]) {
-			zero = k
-		}
-	}
-	return slices.Delete(values, zero, zero+1)
 }
 
 // escapeRate brackets the least eigenvalue of a transient class by Noda's

@@ -27,6 +27,8 @@ type Matrix struct {
 	Rows, Columns []int
 	// Names holds the label of each state. Nil stands for 1, 2, 3 and so on.
 	Names []string
+	// Kind is what the entries are, if their source says so. It stands in for [Detect].
+	Kind Kind
 }
 
 func sparseMatrix(order, room int) Matrix {
@@ -67,10 +69,13 @@ func New(m Matrix, kind Kind) (*Chain, error) {
 	} else {
 		r.fillSparse(m)
 	}
-	if err := r.interpret(kind); err != nil {
+	if err := r.interpret(cmp.Or(kind, m.Kind)); err != nil {
 		return nil, err
 	}
 	c.moves = mmatrix.New(r.Pattern, r.weights)
+	if r.counts != nil {
+		c.observed = &observation{fitted: c, totals: r.counts}
+	}
 	return c, nil
 }
 
@@ -100,6 +105,8 @@ type rows struct {
 	mmatrix.Pattern
 	weights, diagonal []float64
 	chain             *Chain
+	// counts holds the rows' sums, if the entries count observed moves.
+	counts []float64
 }
 
 func (r *rows) reserve(order, entries int) {

@@ -54,7 +54,7 @@ func OfModel(ctx context.Context, m *discrete.Model, update Update) (*Chain, err
 			return nil, fault.Invalid("%w", ErrTooLarge)
 		}
 	}
-	c, err := New(matrix, Counts)
+	c, err := New(matrix, Weights)
 	if err == nil {
 		c.name = space.name
 	}

@@ -1,9 +1,7 @@
 package markov
 
 import (
-	"cmp"
 	"math"
-	"math/cmplx"
 	"slices"
 	"sync"
 
@@ -18,14 +16,22 @@ type Spectrum struct {
 	AbsoluteGap Bracket
 }
 
+func (s Spectrum) exact() bool { return s.Gap.Exact && s.AbsoluteGap.Exact }
+
 // closedSpectrum is what the eigenvalues tell of a closed class.
 type closedSpectrum struct {
 	Spectrum
-	// flowGap bounds from below the gap of the class's reversibilization, and slowest computes that one's eigenvector.
-	flowGap float64
-	slowest func() []float64
+	// flow computes the gap of the class's reversibilization. It is nil where that is unknown.
+	flow func() edge
 	// contraction computes a share by which every step is sure to cut the weighted 2-norm distance.
 	contraction func() float64
+}
+
+func (s closedSpectrum) flowEdge() edge {
+	if s.flow == nil {
+		return edge{}
+	}
+	return s.flow()
 }
 
 // looseGap is the relative width past which a bracketed gap has not converged.
@@ -78,7 +84,7 @@ func (a *analysis) escapeRate(states []int) (Bracket, error) {
 // checked records a gap whose bracket is too wide.
 func (a *analysis) checked(gap Bracket) Bracket {
 	if !gap.Exact && gap.Lower < (1-looseGap)*gap.Upper {
-		a.fallShort("an eigenvalue did not converge, so the gap is only bracketed")
+		a.fallShort("an eigenvalue is ill-conditioned or did not converge, so the gap is only bracketed")
 	}
 	return gap
 }
@@ -112,56 +118,71 @@ func (a *analysis) reversibleSpectrum(modulus bool) error {
 		}
 	}
 	a.slow = closedSpectrum{
-		Spectrum: Spectrum{a.checked(top.Bracket), a.checked(absolute)},
-		flowGap:  top.Lower, slowest: top.vector,
+		Spectrum:    Spectrum{a.checked(top.Bracket), a.checked(absolute)},
+		flow:        func() edge { return top },
 		contraction: func() float64 { return absolute.Lower * a.chain.step },
 	}
 	return err
 }
 
 func (a *analysis) generalSpectrum(modulus bool) error {
-	g := newGeneral(a.recurrent)
-	values, complete, err := g.search(modulus)
+	g := newGeneral(a.recurrent, modulus)
+	s, err := a.generalGaps(g)
 	if err != nil {
 		return err
 	}
-	gap, absolute := math.Inf(1), math.Inf(1)
-	for _, v := range values {
-		// This is 1 − |1 − v| without its cancellation.
-		gap, absolute = min(gap, real(v)), min(absolute, (2*real(v)-real(v*cmplx.Conj(v)))/(1+cmplx.Abs(1-v)))
+	a.slow = closedSpectrum{Spectrum: s, contraction: func() float64 { return 0 }}
+	if a.rough {
+		return nil
 	}
-	if !modulus {
-		absolute = gap
-	}
-	a.slow = closedSpectrum{Spectrum: Spectrum{exactly(max(0, gap)), exactly(max(0, absolute))}, contraction: func() float64 { return 0 }}
 	if g.sharp {
-		flow, err := g.reversibilized().gap()
-		if err != nil {
-			return err
-		}
-		a.slow.flowGap, a.slow.slowest = flow.Lower, flow.vector
-		a.slow.contraction = sync.OnceValue(func() float64 { return a.contraction(g, flow.Lower) })
+		a.slow.flow = sync.OnceValue(func() edge {
+			e, _ := g.reversibilized().gap() // it fails only by the context's end, which the analysis reports
+			return e
+		})
+		a.slow.contraction = sync.OnceValue(func() float64 { return a.contraction(g, a.slow.flow().Lower) })
 	}
-	if !complete || !g.sharp {
-		// The least real part is at most the mean one, which the trace gives.
-		a.slow.Gap = a.partial(g, gap, a.slow.flowGap, floats.SumCompensated(g.Diagonal)/float64(g.Order()-1))
-		a.slow.AbsoluteGap = a.slow.Gap
-		if modulus {
-			a.slow.AbsoluteGap = a.partial(g, absolute, a.slow.contraction(), min(1, a.slow.Gap.Upper))
-		}
-	}
+	a.confine(g)
 	return nil
 }
 
-// partial brackets a gap when there may be eigenvalues beyond those found.
-func (a *analysis) partial(g *general, found, lower, most float64) Bracket {
-	if math.IsInf(found, 1) {
-		return a.checked(Bracket{Value: math.NaN(), Lower: lower, Upper: most})
+// generalGaps tries the methods in turn, from the cheapest, until one is sure.
+func (a *analysis) generalGaps(g *general) (Spectrum, error) {
+	// To look for a reduction costs more than to solve an easy dense chain.
+	dense := len(g.To) > longRow*g.Order()
+	if r := a.reduce(!dense); r != nil {
+		return a.spectrumBy(r)
 	}
-	if !g.certain {
-		return a.checked(Bracket{Value: min(max(found, lower), most), Lower: lower, Upper: most})
+	s, err := g.byFilter()
+	if err != nil || s.exact() || g.rough && !math.IsNaN(s.Gap.Value) {
+		return s, err
 	}
-	return Bracket{Value: found, Lower: min(lower, found), Upper: found, Exact: found-lower <= 2*exactResidual*found}
+	if r := a.reduce(dense); r != nil {
+		return a.spectrumBy(r)
+	}
+	other := g.byInverse
+	if g.Order() <= fewStates || g.Order() <= denseStates && !g.rough {
+		other = g.byFactorisation
+	}
+	better, err := other()
+	if math.IsNaN(better.Gap.Value) {
+		return s, err
+	}
+	return better, err
+}
+
+// confine narrows gaps that are not exact to what holds for every chain. A gap is at
+// least that of the reversibilization, and at most the mean real part, which the trace gives.
+func (a *analysis) confine(g *general) {
+	s := &a.slow
+	if !s.Gap.Exact {
+		s.Gap = a.checked(s.Gap.within(s.flowEdge().Lower, floats.SumCompensated(g.Diagonal)/float64(g.Order()-1)))
+	}
+	if !g.modulus {
+		s.AbsoluteGap = s.Gap
+	} else if !s.AbsoluteGap.Exact {
+		s.AbsoluteGap = a.checked(s.AbsoluteGap.within(s.contraction(), min(1, s.Gap.Upper)))
+	}
 }
 
 // contraction bounds one less the second singular value. A chain that stays put
@@ -182,32 +203,4 @@ func (a *analysis) closedStays() []float64 {
 		stay[k] = a.chain.stay[i]
 	}
 	return stay
-}
-
-// eigenvalues returns all those of a small chain, by falling real part.
-func (a *analysis) eigenvalues() []complex128 {
-	if a.chain.States() > fewStates {
-		return nil
-	}
-	var values []complex128
-	for _, class := range a.classes {
-		b := a.block(class.States)
-		b.balance()
-		weights := b.Out
-		if b.law = class.Stationary; b.reversible {
-			weights = b.symmetrized()
-		} else if class.Closed && len(a.closed) == 1 {
-			weights = newGeneral(a.recurrent).out
-		}
-		if values = append(values, b.eigenvalues(weights)...); class.Closed {
-			values = append(values, 0)
-		}
-	}
-	for k := range values {
-		if values[k] = 0 - values[k]; !a.chain.continuous {
-			values[k]++
-		}
-	}
-	slices.SortFunc(values, func(v, w complex128) int { return cmp.Or(cmp.Compare(real(w), real(v)), cmp.Compare(imag(w), imag(v))) })
-	return values
 }

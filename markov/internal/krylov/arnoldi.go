@@ -14,6 +14,8 @@ import (
 )
 
 const (
+	// The basis is looked at as it grows from firstSize, since a lone eigenvalue converges early.
+	firstSize   = 11
 	basisSize   = 36
 	keptVectors = 12
 	// arnoldiTolerance is the residual, relative to the eigenvalue, at which a pair has converged.
@@ -44,23 +46,52 @@ type arnoldi struct {
 
 // Dominant runs Arnoldi's method with thick restarts, for about the given number
 // of products at most. It returns the pair of largest modulus, and after it the
-// others that have converged. Of two conjugate pairs it gives one.
-func Dominant(ctx context.Context, threads int, op Operator, products int) ([]Pair, error) {
+// others that have converged. Of two conjugate pairs it gives one. If ctx ends it
+// returns none.
+func Dominant(ctx context.Context, threads int, op Operator, products int) []Pair {
+	return search(ctx, threads, op, op.start(), products, arnoldiTolerance)
+}
+
+// Condition estimates the condition number 1/|yᵀx| of the pair of largest modulus, from a
+// rough left eigenvector y that it finds with the transposed operator. It is infinite if
+// that operator does not show the same eigenvalue.
+func Condition(ctx context.Context, threads int, transposed Operator, right Pair, products int) float64 {
+	const tolerance = 1e-5
+	// Starting from x picks its partner among the vectors of a repeated eigenvalue.
+	start := slices.Clone(right.Real)
+	simd.AddScaled64(start, 1, right.Imag)
+	normalize(start)
+	pairs := search(ctx, threads, transposed, start, products, tolerance)
+	for _, left := range pairs {
+		if left.residual <= tolerance && cmplx.Abs(left.Value-right.Value) <= 100*tolerance*cmplx.Abs(right.Value) {
+			return 1 / math.Hypot(simd.Dot64(left.Real, right.Real)-simd.Dot64(left.Imag, right.Imag), simd.Dot64(left.Real, right.Imag)+simd.Dot64(left.Imag, right.Real))
+		}
+	}
+	return math.Inf(1)
+}
+
+func search(ctx context.Context, threads int, op Operator, start []float64, products int, tolerance float64) []Pair {
 	a := &arnoldi{op: op, threads: threads, basis: dense.New(basisSize+1, op.Order), h: mat.NewDense(basisSize+1, basisSize, nil)}
-	copy(a.basis.Row(0), op.start())
-	for patience := products * 3 / 4; ; {
-		for a.size < basisSize {
-			if err := ctx.Err(); err != nil {
-				return nil, err
+	copy(a.basis.Row(0), start)
+	for size, patience := firstSize, products*3/4; ; size = min(size*3/2, basisSize) {
+		for a.size < size {
+			if ctx.Err() != nil {
+				return nil
 			}
 			if products--; !a.extend() {
-				products = 0
+				products, size = 0, basisSize
 				break
 			}
 		}
 		pairs := a.ritzPairs()
-		if len(pairs) == 0 || pairs[0].Converged() || products <= 0 || products < patience && pairs[0].residual > hopeless {
-			return a.lift(pairs), nil
+		if len(pairs) == 0 || pairs[0].residual <= tolerance {
+			return a.lift(pairs)
+		}
+		if size < basisSize {
+			continue
+		}
+		if products <= 0 || products < patience && pairs[0].residual > hopeless {
+			return a.lift(pairs)
 		}
 		a.restart(pairs)
 	}

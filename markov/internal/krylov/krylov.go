@@ -1,5 +1,10 @@
 // Package krylov finds extreme eigenvalues and solves linear systems from
-// products with a matrix alone.
+// products with a matrix alone, by working in the span of x, Ax, A²x and so on.
+//
+// [Lanczos] is the recurrence β(k) v(k+1) = (A − α(k)) v(k) − β(k−1) v(k−1) for a
+// symmetric matrix, and [Dominant] is Arnoldi's A·V = V·H for any other; both are in
+// Saad, Numerical Methods for Large Eigenvalue Problems, 2011. [Solve] is van der
+// Vorst's BiCGSTAB (SIAM J. Sci. Stat. Comput. 13, 1992).
 package krylov
 
 import (
