@@ -46,6 +46,13 @@ func (c *Chain) Continuous() bool { return c.continuous }
 // Notes says what was assumed in making the chain.
 func (c *Chain) Notes() []string { return slices.Clone(c.notes) }
 
+// WithNotes returns the chain with more notes, such as those of a file's reader.
+func (c *Chain) WithNotes(notes ...string) *Chain {
+	noted := *c
+	noted.notes = slices.Concat(notes, c.notes)
+	return &noted
+}
+
 func (c *Chain) note(format string, args ...any) {
 	c.notes = append(c.notes, fmt.Sprintf(format, args...))
 }

@@ -18,6 +18,14 @@ const IntervalLevel = 0.95
 // Interval is a confidence interval. An end is NaN where it is out of reach.
 type Interval struct{ Lower, Upper float64 }
 
+// with widens an interval to hold a figure, if that is known.
+func (b Interval) with(x float64) Interval {
+	if math.IsNaN(x) {
+		return b
+	}
+	return Interval{min(b.Lower, x), max(b.Upper, x)}
+}
+
 // Intervals say how far the figures of a fitted chain may be from those of the chain that
 // was observed. Each holds by itself, not all at once.
 type Intervals struct {
@@ -76,7 +84,13 @@ func Estimate(ctx context.Context, c *Chain, targets []int, o Options) (Interval
 	if err != nil {
 		return Intervals{}, a.outcome(err)
 	}
-	return summarize(fitted, draws, fitted.gap != 0), nil
+	r := summarize(fitted, draws)
+	if c.observed.mayBeMemoryless() {
+		// Then all eigenvalues may tie, which no stretch allows for.
+		gap := math.Ldexp(1, -c.observed.halvings)
+		r.Gap, r.AbsoluteGap = r.Gap.with(gap), r.AbsoluteGap.with(gap)
+	}
+	return r, nil
 }
 
 // squaredStates is the size up to which each draw's mixing time is found. Beyond it, that
@@ -135,7 +149,7 @@ func (a *analysis) figuresOf(closed, open *Chain, targets []int, timed bool) (f 
 	return f, err
 }
 
-func summarize(fitted figures, draws []figures, mixes bool) Intervals {
+func summarize(fitted figures, draws []figures) Intervals {
 	sorted := func(figure func(*figures) float64) []float64 {
 		values := make([]float64, len(draws))
 		for k := range draws {
@@ -146,8 +160,7 @@ func summarize(fitted figures, draws []figures, mixes bool) Intervals {
 	}
 	each := func(list func(*figures) []float64) (intervals []Interval) {
 		for i, own := range list(&fitted) {
-			b := middle(sorted(func(f *figures) float64 { return list(f)[i] }))
-			intervals = append(intervals, Interval{min(b.Lower, own), max(b.Upper, own)})
+			intervals = append(intervals, middle(sorted(func(f *figures) float64 { return list(f)[i] })).with(own))
 		}
 		return intervals
 	}
@@ -157,17 +170,17 @@ func summarize(fitted figures, draws []figures, mixes bool) Intervals {
 		AbsorptionTime:     each(func(f *figures) []float64 { return f.absorption.Time }),
 		HittingTime:        each(func(f *figures) []float64 { return f.hit.Time }),
 		HittingProbability: each(func(f *figures) []float64 { return f.hit.Probability }),
-		Gap:                stretched(fitted.gap, realTie, sorted(func(f *figures) float64 { return f.gap })),
-		AbsoluteGap:        stretched(fitted.absoluteGap, modulusTie, sorted(func(f *figures) float64 { return f.absoluteGap })),
+		Gap:                stretched(fitted.gap, sorted(func(f *figures) float64 { return f.gap })),
+		AbsoluteGap:        stretched(fitted.absoluteGap, sorted(func(f *figures) float64 { return f.absoluteGap })),
 	}
 	for k := range fitted.absorption.Probability {
 		r.AbsorptionProbability = append(r.AbsorptionProbability, each(func(f *figures) []float64 { return f.absorption.Probability[k] }))
 	}
-	pace := stretched(1/fitted.time, modulusTie, sorted(func(f *figures) float64 { return 1 / f.time }))
+	pace := stretched(1/fitted.time, sorted(func(f *figures) float64 { return 1 / f.time }))
 	r.Time = Interval{max(math.Round(1/pace.Upper), min(fitted.time, 1)), math.Round(1 / pace.Lower)}
 	n := float64(len(fitted.law))
 	r.Gap.Upper, r.AbsoluteGap.Upper = min(r.Gap.Upper, n/max(n-1, 1)), min(r.AbsoluteGap.Upper, 1)
-	if !mixes {
+	if fitted.gap == 0 {
 		// The classes may be joined by moves that were not seen.
 		r.Gap.Upper, r.AbsoluteGap.Upper, r.Time.Lower = math.NaN(), math.NaN(), math.NaN()
 	}
@@ -185,19 +198,16 @@ func middle(sorted []float64) Interval {
 	return Interval{sorted[known+tail-1], sorted[len(sorted)-tail]}
 }
 
-// The multiples of the draws' bias by which an upper end is raised. One undoes the draws' own
-// noise and 1 + √2 the data's. The rest, set by simulation, allows for the error of that
-// estimate, which is greater for a modulus since eigenvalues can tie on every side.
-const realTie, modulusTie = 4.0, 6.0
+// tieFactor is the multiple of the draws' bias by which an upper end is raised. One undoes the
+// draws' own noise and 1 + √2 the data's. The rest, set by simulation, allows for the error of
+// that estimate.
+const tieFactor = 4
 
 // stretched is [middle] for a figure that noise lowers.
-func stretched(fitted, tie float64, sorted []float64) Interval {
+func stretched(fitted float64, sorted []float64) Interval {
 	b := middle(sorted)
 	if bias := fitted / sorted[len(sorted)/2]; bias > 1 && !math.IsInf(bias, 1) {
-		b.Lower, b.Upper = b.Lower*bias, b.Upper*math.Pow(bias, tie)
+		b.Lower, b.Upper = b.Lower*bias, b.Upper*math.Pow(bias, tieFactor)
 	}
-	if math.IsNaN(fitted) {
-		return b
-	}
-	return Interval{min(b.Lower, fitted), max(b.Upper, fitted)}
+	return b.with(fitted)
 }

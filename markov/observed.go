@@ -81,6 +81,24 @@ func FromSequences(names []string, sequences ...[]int) (*Chain, error) {
 	return c, err
 }
 
+// mayBeMemoryless reports whether Pearson's test lets every row be the same.
+func (o *observation) mayBeMemoryless() bool {
+	c, sum := o.fitted, 0.0
+	for j, stay := range c.stay {
+		arrivals, squares := o.totals[j]*stay, o.totals[j]*stay*stay
+		for k, i := range c.moves.Neighbours(j) {
+			chance := c.moves.Row(c.moves.In, j)[k]
+			arrivals, squares = arrivals+o.totals[i]*chance, squares+o.totals[i]*chance*chance
+		}
+		if o.totals[j] == 0 || arrivals == 0 {
+			return false
+		}
+		sum += squares / arrivals
+	}
+	freedom := math.Pow(float64(c.States()-1), 2)
+	return freedom > 0 && c.Observed()*(sum-1) < distuv.ChiSquared{K: freedom}.Quantile(IntervalLevel)
+}
+
 // resampler draws chains that the counts could as well have come from. Each row is
 // Dirichlet in its counts, which is the Bayesian bootstrap (Rubin, 1981).
 type resampler struct {

@@ -11,7 +11,7 @@ func init() { commands = append(commands, newMixingCommand) }
 func newMixingCommand() *command {
 	t := new(task.Mixing)
 	c := newCommand(&t.Common, cobra.Command{
-		Use:   "mixing CHAIN",
+		Use:   "mixing CHAIN...",
 		Short: "Tell how fast a finite Markov chain mixes, and what slows it",
 		Long: `Find a chain's classes, stationary law, spectral gap, mixing time and bottleneck,
 with the classical bounds beside the exact values.
@@ -20,11 +20,15 @@ CHAIN is a matrix of probabilities, counts or rates whose rows are the states mo
 from (.csv, .tsv, .mtx); a graph, for its random walk (.col, .txt, .edges); or a
 discrete model, for its Glauber chain (.uai, .bif, or a graph with --colourings,
 --independent-sets or --ising). A model with too many states to write down is
-bounded by simulating a coupling.`,
+bounded by simulating a coupling.
+
+With --trajectory, the files hold sequences of states that were observed. From those,
+or from counts of moves, the figures are estimates with 95% intervals.`,
 		Example: `  carom mixing examples/ratings.csv --target Default
+  carom mixing examples/weather.txt --trajectory
   carom mixing examples/barbell.edges --lazy --set a1,a2,a3 --cover
   carom mixing examples/barbell.edges --independent-sets --epsilon 0.01 --json`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MinimumNArgs(1),
 	})
 	flags, o := c.Flags(), &t.Options
 	c.addChainFlags(&t.Chain)
@@ -48,8 +52,9 @@ bounded by simulating a coupling.`,
 func (c *command) addChainFlags(f *task.Chain) {
 	flags := c.Flags()
 	f.Given = flags.Changed
-	flags.StringVar(&f.Kind, "kind", "", "what a matrix holds: transitions, counts or rates (default: whichever fits)")
-	flags.BoolVar(&f.Transpose, "transpose", false, "a matrix's columns are the states moved from")
+	flags.StringVar(&f.Kind, "kind", "", "what a matrix holds: transitions, counts, weights or rates (default: what its heading says, or whichever fits)")
+	flags.BoolVar(&f.Transpose, "transpose", false, "a matrix's columns are the states moved from, or a table's columns are the sequences")
+	flags.BoolVar(&f.Trajectory, "trajectory", false, "fit a chain to sequences of states: one state on each line, or one sequence")
 	flags.BoolVar(&f.Graph, "graph", false, "read a .csv or .tsv as a list of undirected edges")
 	flags.BoolVar(&f.Lazy, "lazy", false, "stay put half the time")
 	flags.IntVar(&f.Colours, "colourings", 0, "the chain on a graph's proper colourings with `Q` colours")

@@ -2,6 +2,7 @@
 package chains
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,8 +16,15 @@ import (
 	"github.com/carom-mc/carom/format/internal/transitions"
 	"github.com/carom-mc/carom/format/uai"
 	"github.com/carom-mc/carom/graph"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/markov"
+)
+
+// Errors for a file that is likely to be something other than it was read as.
+var (
+	ErrNotSquare = transitions.ErrNotSquare
+	ErrSequences = errors.New("this looks like a sequence of states, not a matrix or a graph")
 )
 
 // Options say how a file is read. By default its extension and content decide.
@@ -39,7 +47,15 @@ type Source struct {
 }
 
 // ReadFile reads a matrix (.csv, .tsv, .mtx), a graph, or a network (.uai, .bif).
-func ReadFile(path string, o Options) (s Source, err error) {
+func ReadFile(path string, o Options) (Source, error) {
+	s, err := readFile(path, o)
+	if (err != nil || s.Graph != nil && len(s.Graph.Edges) == 0) && !o.Graph && holdsSequences(path) {
+		return Source{}, fault.Invalid("%s: %w", path, ErrSequences)
+	}
+	return s, err
+}
+
+func readFile(path string, o Options) (s Source, err error) {
 	var matrix markov.Matrix
 	switch extension := input.Extension(path); {
 	case extension == ".uai":

@@ -41,6 +41,9 @@ func Read(r io.Reader) (markov.Matrix, error) {
 	case p.read < p.promised:
 		return markov.Matrix{}, fmt.Errorf("the file ends after %d of its %d entries", p.read, p.promised)
 	}
+	if p.pattern {
+		p.matrix.Kind = markov.Weights
+	}
 	return p.matrix, nil
 }
 

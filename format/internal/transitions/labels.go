@@ -6,9 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/carom-mc/carom/internal/fileio/table"
 )
+
+// ErrNotSquare is for a table that may be something else, such as a list of edges.
+var ErrNotSquare = errors.New("a chain's matrix is square")
 
 // liftNumbering takes a spare first row that counts up from 0 or 1, as pandas writes it, for labels.
 func liftNumbering(m *table.Matrix) {
@@ -38,16 +43,14 @@ func matchLabels(m *table.Matrix) (names []string, columns []int, err error) {
 		index[name] = i
 	}
 	matched, labelled := 0, m.RowNames != nil && m.ColumnNames != nil
-	columns = make([]int, m.Columns)
-	for j := 0; labelled && j < m.Columns; j++ {
-		if columns[j] = find(index, names, m.ColumnNames[j], j); columns[j] >= 0 {
-			matched++
-		}
+	if columns = make([]int, m.Columns); labelled {
+		columns = match(names, m.ColumnNames)
+		matched = len(slices.DeleteFunc(slices.Clone(columns), func(row int) bool { return row < 0 }))
 	}
 	switch {
 	case matched >= min(m.Rows, m.Columns):
 		return addUnmatched(m, columns)
-	case matched > 0:
+	case matched > 0 || labelled && !areNumbers(names) && slices.Contains(mapped(names, plain), plain(m.ColumnNames[0])):
 		row := 0
 		for slices.Contains(columns, row) {
 			row++
@@ -55,7 +58,7 @@ func matchLabels(m *table.Matrix) (names []string, columns []int, err error) {
 		return nil, nil, fmt.Errorf("row %.60q has no column, and column %.60q has no row; spell them alike if they are one state, or else add the missing row",
 			names[row], m.ColumnNames[slices.Index(columns, -1)])
 	case m.Rows != m.Columns:
-		return nil, nil, fmt.Errorf("the table has %d rows and %d columns of numbers, but a chain's matrix is square; a list of edges is read with --graph", m.Rows, m.Columns)
+		return nil, nil, fmt.Errorf("the table has %d rows and %d columns of numbers, but %w", m.Rows, m.Columns, ErrNotSquare)
 	case labelled && areNumbers(m.RowNames) && areNumbers(m.ColumnNames):
 		return nil, nil, errors.New("the first row and column hold numbers that do not match as labels; if they are entries, put 0 in the empty corner")
 	}
@@ -65,20 +68,63 @@ func matchLabels(m *table.Matrix) (names []string, columns []int, err error) {
 	return names, columns, nil
 }
 
-// find returns the row that a column's label names, or −1. Failing an exact match, it
-// ignores the letter case, and in the column's own row the punctuation, which R rewrites.
-func find(index map[string]int, names []string, label string, column int) int {
-	if i, found := index[label]; found {
-		return i
+// match returns the row that each column's label names, or −1. Each looser way to compare
+// them is tried only on the labels that are left, and only where it keeps all names apart.
+func match(rows, columns []string) []int {
+	found, taken := slices.Repeat([]int{-1}, len(columns)), make([]bool, len(rows))
+	for pass, keys := range [][2][]string{
+		{rows, columns},
+		{mapped(rows, table.Spelling), mapped(columns, table.Spelling)},
+		{mapped(rows, asInR), columns},
+		{mapped(rows, loosely), mapped(columns, loosely)},
+	} {
+		places, uses, labels := map[string][]int{}, map[string]int{}, keys[1]
+		for i, name := range keys[0] {
+			places[name] = append(places[name], i)
+		}
+		for _, label := range labels {
+			uses[label]++
+		}
+		for j, label := range labels {
+			if same := places[label]; found[j] < 0 && len(same) == 1 && (pass == 0 || uses[label] == 1 && !taken[same[0]]) {
+				found[j], taken[same[0]] = same[0], true
+			}
+		}
 	}
-	if i := slices.IndexFunc(names[:min(len(names), 1<<12)], func(name string) bool { return strings.EqualFold(name, label) }); i >= 0 {
-		return i
-	}
-	if column < len(names) && slices.Equal(table.Words(names[column]), table.Words(label)) {
-		return column
-	}
-	return -1
+	return found
 }
+
+func mapped(names []string, key func(string) string) (keys []string) {
+	for _, name := range names {
+		keys = append(keys, key(name))
+	}
+	return keys
+}
+
+// loosely ignores the letter case, what stands for a space, and a leading "from" or "to".
+func loosely(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(table.Spelling(name)), func(r rune) bool { return r == ' ' || r == '_' || r == '.' })
+	if len(words) > 1 && (words[0] == "from" || words[0] == "to") {
+		words = words[1:]
+	}
+	return strings.Join(words, " ")
+}
+
+// asInR spells a name as R's make.names does when it reads a heading.
+func asInR(name string) string {
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) && first != '.' {
+		name = "X" + name
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' {
+			return r
+		}
+		return '.'
+	}, name)
+}
+
+// plain keeps the words of a heading.
+func plain(heading string) string { return strings.Join(table.Words(heading), " ") }
 
 // addUnmatched makes a state of each column that has no row.
 func addUnmatched(m *table.Matrix, columns []int) ([]string, []int, error) {

@@ -1,4 +1,5 @@
-// Package transitions reads the matrix of a Markov chain from a spreadsheet.
+// Package transitions reads the matrix of a Markov chain from a spreadsheet, and the
+// sequences of states that one was seen to pass through.
 package transitions
 
 import (
@@ -6,14 +7,14 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/markov"
 )
 
 // Read reads CSV or TSV as spreadsheets save it: a matrix, or a list of moves
-// under the headings "from", "to" and perhaps another for their weights.
+// under the headings "from", "to" and perhaps another for their weights. That
+// heading, or the corner of a matrix, may say what kind the entries are.
 //
 // In a matrix, an empty cell is zero. Labels may stand above, beside or both.
 // Columns are then matched to rows by label, a state that lacks a row or a column
@@ -50,7 +51,15 @@ func Read(r io.Reader) (markov.Matrix, error) {
 			}
 		}
 	}
-	return markov.Matrix{Order: n, Values: values, Names: names}, nil
+	return markov.Matrix{Order: n, Values: values, Names: names, Kind: cornerKind(t, m)}, nil
+}
+
+// cornerKind returns what the corner of a matrix with both labels says of its entries.
+func cornerKind(t *table.Table, m *table.Matrix) markov.Kind {
+	if m.RowNames == nil || m.ColumnNames == nil || t.Cell(0, 0) == m.ColumnNames[0] {
+		return markov.Detect
+	}
+	return kindOf(t.Cell(0, 0))
 }
 
 // dropFootnotes leaves out the lines below the matrix that hold nothing but text.
@@ -68,7 +77,7 @@ func dropFootnotes(m *table.Matrix) {
 func dropTotals(m *table.Matrix) {
 	endsInTotal := func(names []string) bool {
 		totals := []string{"total", "totals", "sum", "all", "grand total", "row total", "row sum", "column total", "column sum"}
-		return len(names) > 1 && slices.Contains(totals, strings.Join(table.Words(names[len(names)-1]), " "))
+		return len(names) > 1 && slices.Contains(totals, plain(names[len(names)-1]))
 	}
 	rowTotal, columnTotal := endsInTotal(m.RowNames), endsInTotal(m.ColumnNames)
 	// A square table could have a state of that name, so its figures must bear the heading out.

@@ -37,6 +37,10 @@ func (m savedMixing) describe(p *Page) {
 			fact{"Spectral gap", figure(m.SpectralGap), "relaxation time " + figure(m.RelaxationTime)},
 			fact{"Conductance", span(m.Conductance), "of the narrowest bottleneck"})
 	}
+	if m.Fit != nil {
+		p.notes = append(slices.Clone(p.notes), fmt.Sprintf("The chain was fitted to %.0f observed moves. The mixing time and the gap have 95%% intervals; all else is of the fitted chain.", m.Moves))
+		p.facts[2] = fact{"Spectral gap", span(m.SpectralGapBounds), "fitted: " + figure(m.SpectralGap)}
+	}
 	p.addCharts("Distance from equilibrium", "Total variation distance from the stationary law, with each method's bound on it. Dashed lines bound it from above, and dotted ones from below.",
 		m.distances("On a linear scale", ""), m.distances("On a logarithmic scale", logarithmic))
 	law := m.law()
@@ -55,7 +59,7 @@ func (m savedMixing) verdict() Verdict {
 	}
 	detail := fmt.Sprintf("By then the chain is within %v of its stationary law in total variation, from %s.", m.Epsilon, start)
 	switch {
-	case isFinite(float64(m.Time)):
+	case isFinite(float64(m.Time)) && m.Fit == nil:
 		return Verdict{good, fmt.Sprintf("Mixes in %v %s", figure(m.Time), unit), detail}
 	case isFinite(float64(m.TimeBounds.Upper)):
 		return Verdict{good, fmt.Sprintf("Mixes in %v %s", span(m.TimeBounds), unit), detail}

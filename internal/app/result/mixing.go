@@ -41,6 +41,8 @@ type Mixing struct {
 	Hitting    *Hitting    `json:"hitting,omitempty"`
 	Cover      *Cover      `json:"cover_time,omitempty"`
 	MixingTime
+	// Fit is nil unless the chain was fitted to observed moves.
+	*Fit
 }
 
 // MixingTime is the part that a model too large to write down has too.
@@ -56,7 +58,7 @@ type MixingTime struct {
 	Seed       uint64  `json:"seed"`
 }
 
-// Bracket holds proven bounds on a figure.
+// Bracket holds bounds on a figure. For a fitted chain they are its interval.
 type Bracket struct {
 	Lower Number `json:"lower"`
 	Upper Number `json:"upper"`
@@ -90,6 +92,9 @@ type Absorption struct {
 	Time        []Number    `json:"time"`
 	Probability [][]float64 `json:"probability"`
 	Residual    Number      `json:"residual"`
+	// The intervals are for a fitted chain.
+	TimeInterval        []Interval   `json:"time_interval,omitempty"`
+	ProbabilityInterval [][]Interval `json:"probability_interval,omitempty"`
 }
 
 // Hitting holds the chance and mean time of reaching the targets from each state.
@@ -98,6 +103,9 @@ type Hitting struct {
 	Probability []float64 `json:"probability"`
 	Time        []Number  `json:"time"`
 	Residual    Number    `json:"residual"`
+	// The intervals are for a fitted chain.
+	TimeInterval        []Interval `json:"time_interval,omitempty"`
+	ProbabilityInterval []Interval `json:"probability_interval,omitempty"`
 }
 
 // Cover is the simulated time to visit every state.
@@ -151,7 +159,10 @@ func NewMixing(chain *markov.Chain, r markov.Report, o markov.Options, start str
 		found.Eigenvalues = append(found.Eigenvalues, [2]Number{Number(real(value)), Number(imag(value))})
 	}
 	if a := r.Absorption; a != nil {
-		found.Absorption = &Absorption{namesOf(chain, a.States), numbersOf(a.Time), a.Probability, Number(a.Residual)}
+		found.Absorption = &Absorption{States: namesOf(chain, a.States), Time: numbersOf(a.Time), Probability: a.Probability, Residual: Number(a.Residual)}
+	}
+	if moves := chain.Observed(); moves > 0 {
+		found.setFitted(moves)
 	}
 	return found
 }
@@ -264,7 +275,7 @@ func namesOf(chain *markov.Chain, states []int) []string {
 
 // NewHitting describes the chances and times of reaching some states.
 func NewHitting(chain *markov.Chain, targets []int, hit markov.Hit) *Hitting {
-	return &Hitting{namesOf(chain, targets), hit.Probability, numbersOf(hit.Time), Number(hit.Residual)}
+	return &Hitting{Targets: namesOf(chain, targets), Probability: hit.Probability, Time: numbersOf(hit.Time), Residual: Number(hit.Residual)}
 }
 
 func numbersOf(values []float64) []Number {
@@ -290,11 +301,18 @@ func (r *Mixing) WriteStates(w io.Writer) error {
 	if r.Hitting != nil {
 		row = append(row, "hitting_probability", "hitting_time")
 	}
+	fitted := r.Fit != nil && r.StationaryInterval != nil
+	if fitted {
+		row = append(row, "stationary_lower", "stationary_upper")
+	}
 	_ = out.Write(row) // the writer keeps its first error
 	for state, name := range r.Names {
 		row = append(row[:0], spreadsheet.Guard(name), strconv.Itoa(class[state]), figure(mass[state]))
 		if r.Hitting != nil {
 			row = append(row, figure(r.Hitting.Probability[state]), strings.TrimPrefix(figure(float64(r.Hitting.Time[state])), "+"))
+		}
+		if fitted {
+			row = append(row, figure(float64(r.StationaryInterval[state][0])), figure(float64(r.StationaryInterval[state][1])))
 		}
 		_ = out.Write(row)
 	}

@@ -30,14 +30,14 @@ func chainFigure[T ~float64](figure T) string {
 }
 
 func (b Bracket) describe(value Number) string {
-	bounds := fmt.Sprintf("between %s and %s (proven bounds)", chainFigure(b.Lower), chainFigure(b.Upper))
+	bounds := fmt.Sprintf("between %s and %s", chainFigure(b.Lower), chainFigure(b.Upper))
 	switch {
 	case b.Exact:
 		return chainFigure(value)
 	case math.IsInf(float64(b.Upper), 1) && b.Lower == 0:
 		return "unknown"
 	case math.IsInf(float64(b.Upper), 1):
-		return "at least " + chainFigure(b.Lower) + " (a proven bound)"
+		return "at least " + chainFigure(b.Lower)
 	case math.IsNaN(float64(value)) || value == b.Upper:
 		return bounds
 	}
@@ -73,7 +73,10 @@ func (r *Mixing) WriteText(w io.Writer) {
 	if r.Obstacle != "" {
 		fmt.Fprintf(w, "T%s.\n", Printable(strings.TrimPrefix(r.Obstacle, "t")))
 	}
-	fmt.Fprintln(w)
+	if fmt.Fprintln(w); r.Fit != nil {
+		r.writeFit(w)
+		return
+	}
 	writeColumns(w, r.figures())
 	r.writeClasses(w)
 	r.writeHitting(w)
@@ -94,6 +97,9 @@ func (r *Mixing) headline() string {
 	if r.Continuous {
 		traits = append(traits, "in continuous time")
 	}
+	if r.Fit != nil {
+		return fmt.Sprintf("%d-state chain, fitted to %.0f observed moves: %s.", r.States, r.Moves, strings.Join(traits[:min(len(traits), 2)], ", "))
+	}
 	return fmt.Sprintf("%d-state chain: %s.", r.States, strings.Join(traits, ", "))
 }
 
@@ -110,6 +116,11 @@ func (r *Mixing) figures() [][]string {
 			rows = append(rows, []string{"its stationary mass", chainFigure(cut.Mass)})
 		}
 	}
+	return append(rows, r.askedFigures()...)
+}
+
+// askedFigures are those that only a flag brings.
+func (r *Mixing) askedFigures() (rows [][]string) {
 	if cut := r.Set; cut != nil {
 		rows = append(rows, []string{"conductance of the set", fmt.Sprintf("%s (mass %s, escape %s)", chainFigure(cut.Conductance), chainFigure(cut.Mass), chainFigure(cut.Escape))})
 	}
@@ -135,18 +146,21 @@ func (r *Mixing) writeClasses(w io.Writer) {
 	shown := 0
 	for k, c := range r.Classes {
 		if c.Closed && (len(c.States) > 1 || r.Irreducible) && shown < shownStates/3 {
-			c.writeLaw(w, k+1, r.Irreducible)
+			r.writeLaw(w, c, k+1)
 			shown++
 		}
 	}
 }
 
-func (c Class) writeLaw(w io.Writer, class int, alone bool) {
+func (r *Mixing) writeLaw(w io.Writer, c Class, class int) {
 	heading := "Stationary law"
-	if !alone {
+	if !r.Irreducible {
 		heading += fmt.Sprint(" of class ", class)
 	}
-	if heading += ", by " + string(c.Method); c.Method == markov.Iteration {
+	if r.Fit == nil {
+		heading += ", by " + string(c.Method)
+	}
+	if r.Fit == nil && c.Method == markov.Iteration {
 		heading += fmt.Sprintf(" to a residual of %.1e", c.Residual)
 	}
 	order := make([]int, len(c.States))
@@ -158,7 +172,7 @@ func (c Class) writeLaw(w io.Writer, class int, alone bool) {
 		slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(c.Stationary[j], c.Stationary[i]), i-j) })
 	}
 	writeSection(w, heading, []string{"state", "probability"}, len(order), func(k int) []string {
-		return []string{c.States[order[k]], chainFigure(c.Stationary[order[k]])}
+		return []string{c.States[order[k]], r.figure(Number(c.Stationary[order[k]]), r.lawIntervals(), c.members[order[k]])}
 	})
 }
 
@@ -172,16 +186,16 @@ func (r *Mixing) writeHitting(w io.Writer) {
 			header = append(header, "ends with "+c.States[0])
 		}
 		writeSection(w, "Reaching a closed class"+residualRemark(a.Residual), header, len(a.States), func(k int) []string {
-			row := []string{a.States[k], chainFigure(a.Time[k])}
-			for _, chance := range chances {
-				row = append(row, chainFigure(chance[k]))
+			row := []string{a.States[k], r.figure(a.Time[k], a.TimeInterval, k)}
+			for class, chance := range chances {
+				row = append(row, r.figure(Number(chance[k]), itemOf(a.ProbabilityInterval, class), k))
 			}
 			return row
 		})
 	}
 	if h := r.Hitting; h != nil {
 		writeSection(w, "Reaching "+listStates(h.Targets)+residualRemark(h.Residual), []string{"from", "probability", "mean time"}, r.States, func(k int) []string {
-			return []string{r.Names[k], chainFigure(h.Probability[k]), chainFigure(h.Time[k])}
+			return []string{r.Names[k], r.figure(Number(h.Probability[k]), h.ProbabilityInterval, k), r.figure(h.Time[k], h.TimeInterval, k)}
 		})
 	}
 }

@@ -31,7 +31,7 @@ func (t *Mixing) Run(ctx context.Context, inputs []string) (result.Result, error
 	if t.Output != "" && !strings.EqualFold(filepath.Ext(t.Output), ".csv") {
 		return nil, fault.Invalid("cannot write %s: the table of states is a .csv file", t.Output)
 	}
-	chain, model, err := t.load(ctx, inputs[0])
+	chain, model, err := t.load(ctx, inputs)
 	if errors.Is(err, markov.ErrTooLarge) {
 		return t.coupleModel(ctx, model)
 	} else if err != nil {
@@ -58,11 +58,17 @@ func (t *Mixing) Run(ctx context.Context, inputs []string) (result.Result, error
 
 // addExtras adds what is computed apart from the analysis.
 func (t *Mixing) addExtras(ctx context.Context, found *result.Mixing, chain *markov.Chain, model *discrete.Model, targets []int) error {
-	var hitErr, coverErr error
+	var hitErr, fitErr, coverErr error
 	if targets != nil {
 		var hit markov.Hit
 		if hit, hitErr = markov.Hitting(ctx, chain, targets, t.Options); hit.Time != nil {
 			found.Hitting = result.NewHitting(chain, targets, hit)
+		}
+	}
+	if chain.Observed() > 0 {
+		var intervals markov.Intervals
+		if intervals, fitErr = markov.Estimate(ctx, chain, targets, t.Options); fitErr == nil {
+			found.SetIntervals(intervals)
 		}
 	}
 	if t.Cover {
@@ -85,7 +91,7 @@ func (t *Mixing) addExtras(ctx context.Context, found *result.Mixing, chain *mar
 			found.Bounds = append(found.Bounds, result.SharedBound(meeting, err, found.Curves.Times))
 		}
 	}
-	return errors.Join(hitErr, coverErr)
+	return errors.Join(hitErr, fitErr, coverErr)
 }
 
 func (t *Mixing) couple(ctx context.Context, model *discrete.Model, o markov.Options) (markov.Meeting, error) {

@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,10 +20,10 @@ type Chain struct {
 	// Given reports whether the user gave a flag.
 	Given func(flag string) bool
 
-	Kind                                            string
-	Transpose, Graph, Lazy, Metropolis, Independent bool
-	Colours                                         int
-	Fugacity, Beta                                  float64
+	Kind                                                        string
+	Transpose, Trajectory, Graph, Lazy, Metropolis, Independent bool
+	Colours                                                     int
+	Fugacity, Beta                                              float64
 }
 
 func (f *Chain) update() markov.Update {
@@ -33,10 +34,10 @@ func (f *Chain) update() markov.Update {
 }
 
 // load returns a file's chain, and the model behind it if there is one.
-func (f *Chain) load(ctx context.Context, path string) (chain *markov.Chain, model *discrete.Model, err error) {
-	source, err := f.read(path)
+func (f *Chain) load(ctx context.Context, paths []string) (chain *markov.Chain, model *discrete.Model, err error) {
+	source, err := f.read(paths)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, withFlags(err)
 	}
 	if chain, model = source.Matrix, source.Model; model != nil {
 		chain, err = markov.OfModel(ctx, model, f.update())
@@ -44,12 +45,28 @@ func (f *Chain) load(ctx context.Context, path string) (chain *markov.Chain, mod
 		chain, err = markov.RandomWalk(source.Graph)
 	}
 	if err != nil {
-		return nil, model, fmt.Errorf("%s: %w", path, err)
+		return nil, model, fmt.Errorf("%s: %w", paths[0], err)
 	}
 	if f.Lazy {
 		chain = chain.Lazy()
 	}
 	return chain, model, nil
+}
+
+// withFlags adds to a reader's error the flag that is the way out.
+func withFlags(err error) error {
+	for cause, flags := range map[error]string{
+		markov.ErrTransposed: "--transpose; or --kind weights divides each row by its sum",
+		markov.ErrKind:       "--kind weights divides each row by its sum; the other kinds are rates, counts and transitions",
+		chains.ErrNotSquare:  "--graph reads a list of edges, and --trajectory sequences of states",
+		chains.ErrSequences:  "--trajectory fits a chain to it",
+		chains.ErrWide:       "--transpose",
+	} {
+		if errors.Is(err, cause) {
+			return fmt.Errorf("%w (%s)", err, flags)
+		}
+	}
+	return err
 }
 
 // refuse fails if a flag was given that only another sort of input can use.
@@ -61,12 +78,22 @@ func (f *Chain) refuse(sort string, flags ...string) error {
 }
 
 // read returns what a file holds, with the model that the flags put on a graph.
-func (f *Chain) read(path string) (chains.Source, error) {
+func (f *Chain) read(paths []string) (chains.Source, error) {
+	if f.Trajectory {
+		if err := f.refuse("another sort of input than --trajectory", "kind", "graph", "colourings", "independent-sets", "ising", "fugacity"); err != nil {
+			return chains.Source{}, err
+		}
+		chain, err := chains.ReadSequences(paths, f.Transpose)
+		return chains.Source{Matrix: chain}, err
+	}
+	if len(paths) > 1 {
+		return chains.Source{}, fault.Invalid("give one chain, not %d; several files of observed states are read with --trajectory", len(paths))
+	}
 	notGraph, notMatrix := f.refuse("a graph", "graph", "colourings", "independent-sets", "ising"), f.refuse("a matrix", "kind", "transpose")
 	if !f.Independent && f.Given("fugacity") {
 		return chains.Source{}, f.refuse("--independent-sets", "fugacity")
 	}
-	source, err := chains.ReadFile(path, chains.Options{Kind: markov.Kind(strings.ToLower(f.Kind)), Transpose: f.Transpose, Graph: notGraph != nil})
+	source, err := chains.ReadFile(paths[0], chains.Options{Kind: markov.Kind(strings.ToLower(f.Kind)), Transpose: f.Transpose, Graph: notGraph != nil})
 	switch {
 	case err != nil:
 	case source.Graph != nil:
