@@ -80,10 +80,11 @@ class Files:
         """Write a batch's table, in which a cell may be a list."""
         if not isinstance(table, pd.DataFrame):
             return table
-        if "medium" in table:
-            media = [self._sheet(cell, f"medium{k}") for k, cell in enumerate(table["medium"])]
-            table = table.assign(medium=media)
-        cells = table.astype(object).map(_listed, na_action="ignore")
+        cells = table.astype(object)
+        if "medium" in cells:
+            media = enumerate(cells["medium"])
+            cells = cells.assign(medium=[self._sheet(cell, f"medium{k}") for k, cell in media])
+        cells = cells.map(_listed, na_action="ignore")
         if not pd.api.types.is_integer_dtype(table.index):
             cells = cells.rename_axis("name").reset_index()
         # The command would look for these beside the table.

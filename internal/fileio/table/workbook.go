@@ -74,7 +74,7 @@ func chooseSheet(book *excelize.File, wanted string) (string, error) {
 
 // isProse knows a sheet of explanations: one text on each of a few lines, with a sentence among them.
 func isProse(book *excelize.File, sheet string) bool {
-	const mostLines, sentenceWords = 100, 4
+	const mostLines, sentenceWords = 100, 3
 	rows, _ := sheetRecords(book, sheet, mostLines)
 	hasSentence := false
 	for _, row := range rows {
