@@ -3,6 +3,7 @@ package polytope
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/carom-mc/carom/internal/geometry/simplex"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
@@ -12,16 +13,21 @@ import (
 // flux that keeps every balance, uses no exchange, and runs each reaction in a
 // direction that its bounds allow. Such a flux has nothing to drive it.
 //
-// The balances are the equality rows, and an exchange is a variable that is in only
-// one of them. The size of a bound plays no part, and neither does an inequality row.
+// The balances are the model's own equality rows, and an exchange is a variable that is
+// in only one of them. The size of a bound plays no part, and neither does an inequality
+// or a row that an edit has added.
 func (s *System) Loops(ctx context.Context) ([]bool, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	balances := s.balances()
-	counts := balances.ColumnCounts()
-	return simplex.Support(ctx, cycleCone(balances, func(j int) (lower, upper float64) {
-		if counts[j] < 2 {
+	s = s.withoutRoundOff()
+	all := s.matrix(s.Rows)
+	counts := all.Select(sparse.Where(len(s.Rows), s.isBalance), sparse.All(len(s.Variables))).ColumnCounts()
+	kept := all.Select(sparse.Where(len(s.Rows), s.keepsCycles), sparse.All(len(s.Variables)))
+	return simplex.Support(ctx, cycleCone(kept, func(j int) (lower, upper float64) {
+		if s.Annotation(j).Net {
+			return -1, 1
+		} else if counts[j] < 2 {
 			return 0, 0
 		}
 		return s.Variables[j].Lower, s.Variables[j].Upper
@@ -29,17 +35,21 @@ func (s *System) Loops(ctx context.Context) ([]bool, error) {
 }
 
 // isBalance leaves out an equality that only sets one variable, as a bound would.
-func (r Row) isBalance() bool { return r.Lower == r.Upper && (r.Lower == 0 || len(r.Terms) > 1) }
-
-func (s *System) balances() *sparse.Matrix {
-	a := sparse.New(len(s.Variables), 0)
-	for _, row := range s.Rows {
-		if row.isBalance() {
-			putTerms(a, row.Terms)
-			a.EndRow()
-		}
+func (s *System) isBalance(i int) bool {
+	if was := s.unedited; was != nil && (i >= len(was.Rows) || was.Rows[i].Lower != was.Rows[i].Upper) {
+		return false
 	}
-	return a
+	row := s.Rows[i]
+	return row.Lower == row.Upper && (row.Lower == 0 || len(row.Terms) > 1)
+}
+
+// keepsCycles reports whether a row holds along every cycle, as a balance or as the
+// definition of a net flux.
+func (s *System) keepsCycles(i int) bool {
+	row := s.Rows[i]
+	return s.isBalance(i) || row.Lower == row.Upper && slices.ContainsFunc(row.Terms, func(t Term) bool {
+		return s.Annotation(t.Variable).Net && s.Variables[t.Variable].Name == row.Name
+	})
 }
 
 // cycleCone returns the fluxes that keep the balances, in which each variable has a

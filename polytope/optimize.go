@@ -62,16 +62,24 @@ func (s *System) optimum(solver *simplex.Solver) float64 {
 
 // program returns the body for the simplex method: the variables, and then the rows.
 func (s *System) program() simplex.Problem {
-	p := simplex.Problem{A: sparse.New(len(s.Variables), 0)}
+	p := simplex.Problem{A: s.matrix(s.withoutRoundOff().Rows)}
 	for _, v := range s.Variables {
 		p.Lower, p.Upper = append(p.Lower, v.Lower), append(p.Upper, v.Upper)
 	}
-	for _, row := range s.withoutRoundOff().Rows {
-		putTerms(p.A, row.Terms)
-		p.A.EndRow()
+	for _, row := range s.Rows {
 		p.Lower, p.Upper = append(p.Lower, row.Lower), append(p.Upper, row.Upper)
 	}
 	return p
+}
+
+// matrix returns the terms of some rows on the system's variables.
+func (s *System) matrix(rows []Row) *sparse.Matrix {
+	a := sparse.New(len(s.Variables), 0)
+	for _, row := range rows {
+		putTerms(a, row.Terms)
+		a.EndRow()
+	}
+	return a
 }
 
 // explainEmpty turns the simplex method's word that there is no point into the

@@ -1,39 +1,10 @@
 package simplex
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/carom-mc/carom/internal/linalg/sparse"
-)
-
-// Shrunk is a smaller problem with the same points as another, whatever the cost.
-//
-// Only rules that involve no constant are used, since these cannot turn a sum that
-// should cancel into a limit: columns that signs force to zero go; a row with one term
-// becomes limits; a balance of two terms joins their columns; and rows go that signs
-// or a row on the same two columns imply. A metabolic model keeps about a third.
-type Shrunk struct {
-	Problem
-	// Images says what has become of each variable of the original.
-	Images []Image
-}
-
-// Image says that a variable is Scale times one of a [Shrunk] problem. Variable is
-// [Zero] or [Dropped] if there is none.
-type Image struct {
-	Variable int
-	Scale    float64
-}
-
-const (
-	// Zero marks a variable that can only be zero. Its Scale is zero too.
-	Zero = -1
-	// Dropped marks a row that the others imply.
-	Dropped = -2
-	// joining marks a row that joined two columns.
-	joining = -3
 )
 
 // term is a coefficient, with the sum of the sizes of those that were added to make it.
@@ -169,10 +140,7 @@ func times(lower, upper, factor float64) (float64, float64) {
 // join records that j is a multiple of a root, which takes on its limits.
 func (s *shrinker) join(j, root int, scale float64) {
 	s.parent[j] = Image{root, scale}
-	lower, upper := s.lower[j]/scale, s.upper[j]/scale
-	if scale < 0 {
-		lower, upper = upper, lower
-	}
+	lower, upper := s.parent[j].limits(s.lower[j], s.upper[j])
 	s.narrow(root, lower, upper)
 }
 
@@ -266,57 +234,4 @@ func (s *shrinker) result() *Shrunk {
 		}
 	}
 	return small
-}
-
-// Cost returns a cost on the original's columns as one on the smaller problem's.
-func (s *Shrunk) Cost(cost []float64) []float64 {
-	summed, sizes := make([]float64, s.A.Columns()), make([]float64, s.A.Columns())
-	for j, c := range cost {
-		if image := s.Images[j]; image.Variable >= 0 {
-			summed[image.Variable] += c * image.Scale
-			sizes[image.Variable] += math.Abs(c * image.Scale)
-		}
-	}
-	for j, c := range summed {
-		if math.Abs(c) <= cancelled/10*sizes[j] {
-			summed[j] = 0
-		}
-	}
-	return summed
-}
-
-// Lift returns a solver of the original problem, in the basis that matches that of a
-// solver of the smaller one. Columns that can only be zero are held there.
-func (s *Shrunk) Lift(original Problem, small *Solver) *Solver {
-	full, basic := New(original), make([]bool, len(s.Images))
-	// One of the variables that are joined to a resting one rests: the nearest to a limit.
-	resting, gap := slices.Repeat([]int{-1}, len(s.Lower)), make([]float64, len(s.Lower))
-	for j, image := range s.Images {
-		basic[j] = image.Variable != joining && (image.Variable != Zero || j >= original.A.Columns())
-		if image.Variable == Zero && !basic[j] {
-			full.SetLimits(j, 0, 0)
-		}
-		k := image.Variable
-		if k < 0 || small.Basic(k) {
-			continue
-		}
-		value := small.Value(k) * image.Scale
-		limit := slices.MinFunc([]float64{original.Lower[j], original.Upper[j]}, func(a, b float64) int {
-			return cmp.Compare(math.Abs(a-value), math.Abs(b-value))
-		})
-		if distance := math.Abs((limit - value) / image.Scale); resting[k] < 0 || distance < gap[k] {
-			resting[k], gap[k] = j, distance
-		}
-		if math.Abs(limit-value) <= touching*math.Abs(value) {
-			value = limit
-		}
-		full.Place(j, value)
-	}
-	for _, j := range resting {
-		if j >= 0 {
-			basic[j] = false
-		}
-	}
-	full.SetBasis(basic)
-	return full
 }
