@@ -2,8 +2,10 @@ package diagnose
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"sort"
+	"unsafe"
 
 	"gonum.org/v1/gonum/mathext"
 
@@ -16,7 +18,7 @@ type ranking struct {
 	places []uint32
 
 	arranged        []float64
-	lowest, highest []float64 // by stretch
+	lowest, highest []int // the ranks at the ends of each stretch's range
 	sorter          radix.Sorter
 }
 
@@ -52,31 +54,42 @@ func (r *ranking) countUpTo(limit float64) int {
 }
 
 // foldInto ranks the distances from the median of an even number of draws. Those
-// on each side are in order already, so they are merged, the farthest first.
+// on each side are in order already, so they are merged, the farthest first. It
+// overwrites the values.
 //
 // Each step of a merge waits for the one before, so the far and the near half of
-// the draws are merged side by side.
+// the draws are merged side by side, and as integers, which compare sooner.
 func (r *ranking) foldInto(folded *ranking) {
-	values, half := r.values, len(r.values)/2
+	distances, half := r.values, len(r.values)/2
+	median := (distances[half-1] + distances[half]) / 2
+	for i, value := range distances {
+		distances[i] = math.Abs(value - median)
+	}
 	folded.values, folded.places = resize(folded.values, 2*half), resize(folded.places, 2*half)
-	distances, places, sources := folded.values, folded.places, r.places
-	median := (values[half-1] + values[half]) / 2
-	far := 0
-	near := sort.Search(half, func(i int) bool { return median-values[i] <= values[i+half]-median })
+	near := sort.Search(half, func(i int) bool { return distances[i] <= distances[i+half] })
+	merge(asIntegers(folded.values), folded.places, asIntegers(distances), r.places, near)
+}
+
+// asIntegers returns the bits of numbers, which are in the same order if none is negative.
+func asIntegers(values []float64) []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+}
+
+func merge(merged []uint64, places []uint32, distances []uint64, sources []uint32, near int) {
+	half, far := len(distances)/2, 0
+	places, merged, sources = places[:len(distances)], merged[:len(distances)], sources[:len(distances)]
 	for i := half - 1; i >= 0; i-- {
-		from, step := farther(values, far, half+i, median)
-		distances[half+i], places[half+i], far = math.Abs(values[from]-median), sources[from], far+step
-		from, step = farther(values, near, i, median)
-		distances[i], places[i], near = math.Abs(values[from]-median), sources[from], near+step
+		from, step := farther(distances, far, half+i)
+		merged[half+i], places[half+i], far = distances[from], sources[from], far+step
+		from, step = farther(distances, near, i)
+		merged[i], places[i], near = distances[from], sources[from], near+step
 	}
 }
 
-// farther returns which of low and low+span is farther from the median, and 1 if
-// that is low. Arithmetic picks the index, since a branch would be a coin toss.
-func farther(values []float64, low, span int, median float64) (index, step int) {
-	if median-values[low] > values[low+span]-median {
-		step = 1
-	}
+// farther returns which of low and low+span has the greater distance, and 1 if that
+// is low. Arithmetic picks the index, since a branch would be a coin toss.
+func farther(distances []uint64, low, span int) (index, step int) {
+	step = int((distances[low+span] - distances[low]) >> 63)
 	return low + span&(step-1), step
 }
 
@@ -105,9 +118,9 @@ func (r *ranking) narrowest(chains [][]float64) (chain int, missed float64) {
 	r.highest = r.extremes(r.highest, stretches, len(chains), len(r.values)-1, -1)
 	fewest, lowest, highest := math.MaxInt, 0.0, 0.0
 	for k, low := range r.lowest {
-		first, _ := slices.BinarySearch(r.values, low)
-		if held := r.countUpTo(r.highest[k]) - first; held < fewest {
-			chain, fewest, lowest, highest = k*len(chains)/stretches, held, low, r.highest[k]
+		high := r.highest[k]
+		if held := r.lastTie(high, 1) - r.lastTie(low, -1) + 1; held < fewest {
+			chain, fewest, lowest, highest = k*len(chains)/stretches, held, r.values[low], r.values[high]
 		}
 	}
 	for _, v := range chains[chain] {
@@ -118,26 +131,39 @@ func (r *ranking) narrowest(chains [][]float64) (chain int, missed float64) {
 	return chain, 1 - float64(fewest)/float64(len(r.values)-length)
 }
 
-// extremes returns the first draw of each stretch that is met on the way from one
+// lastTie returns the last rank, going up or down, whose draw equals that of a given one.
+func (r *ranking) lastTie(rank, step int) int {
+	value := r.values[rank]
+	if next := rank + step; next < 0 || next == len(r.values) || r.values[next] != value {
+		return rank
+	}
+	if step > 0 {
+		return r.countUpTo(value) - 1
+	}
+	first, _ := slices.BinarySearch(r.values, value)
+	return first
+}
+
+// extremes returns the first rank of each stretch that is met on the way from one
 // end of the ranking. Unless the chains disagree, that way is short.
-func (r *ranking) extremes(dst []float64, stretches, chains, rank, step int) []float64 {
+func (r *ranking) extremes(dst []int, stretches, chains, rank, step int) []int {
 	dst = resize(dst, stretches)
 	for k := range dst {
-		dst[k] = math.NaN()
+		dst[k] = -1
 	}
 	half := len(r.values) / chains / 2
+	size := uint32(half * 2 * chains / stretches)
 	for missing := stretches; missing > 0; rank += step {
-		place := int(r.places[rank])
-		k := place / half * stretches / (2 * chains)
-		if middle := place - 2*half*chains; middle >= 0 {
+		place := r.places[rank]
+		k := int(place / size)
+		if middle := int(place) - 2*half*chains; middle >= 0 {
 			if k = middle; stretches > chains {
 				continue // the middle draw of an odd chain is in neither half
 			}
 		}
-		if math.IsNaN(dst[k]) {
-			dst[k] = r.values[rank]
-			missing--
-		}
+		// Whether a stretch is new is a coin toss, so no branch depends on it.
+		isNew := dst[k] >> (bits.UintSize - 1)
+		dst[k], missing = dst[k]&^isNew|rank&isNew, missing+isNew
 	}
 	return dst
 }

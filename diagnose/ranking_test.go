@@ -19,8 +19,8 @@ func TestFoldingKeepsEveryDrawInOrder(t *testing.T) {
 		draws := rapid.SliceOfN(value, n, n).Draw(t, "draws")
 		var plain, folded ranking
 		plain.sort([][]float64{draws})
-		plain.foldInto(&folded)
 		median := (plain.values[n/2-1] + plain.values[n/2]) / 2
+		plain.foldInto(&folded)
 		for i, place := range folded.places {
 			if folded.values[i] != math.Abs(draws[place]-median) || slices.Index(folded.places, place) != i || !slices.IsSorted(folded.values) {
 				t.Fatalf("distances %v at places %v", folded.values, folded.places)

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/carom-mc/carom/internal/simd"
 )
@@ -22,6 +21,8 @@ type series struct {
 	// covariances holds the mean autocovariance at the lags asked for so far.
 	covariances []float64
 	fft         *fourier.FFT
+	// ones lets the vector kernels sum a half and shift it.
+	ones []float64
 }
 
 // load takes the draws themselves, and returns their mean and standard deviation.
@@ -36,9 +37,15 @@ func (s *series) load(chains [][]float64) (mean, sd float64) {
 	// Measuring from one of the draws makes a constant's variance exactly zero,
 	// and keeps the digits of a narrow variable that is far from zero.
 	origin, count := s.values[0], float64(len(s.values))
-	floats.AddConst(-origin, s.values)
 	middles := s.values[len(s.means)*s.length:]
 	s.values = s.values[:len(s.means)*s.length]
+	for len(s.ones) < s.length {
+		s.ones = append(s.ones, 1)
+	}
+	floats.AddConst(-origin, middles)
+	for i := range s.means {
+		simd.AddScaled64(s.half(i), -origin, s.ones[:s.length])
+	}
 
 	var squares float64
 	mean = floats.Sum(middles) / count
@@ -79,10 +86,10 @@ func (s *series) half(i int) []float64 { return s.values[i*s.length : (i+1)*s.le
 func (s *series) centre() {
 	for i := range s.means {
 		half := s.half(i)
-		s.means[i] = floats.Sum(half) / float64(s.length)
-		floats.AddConst(-s.means[i], half)
+		s.means[i] = simd.Dot64(half, s.ones) / float64(s.length)
+		simd.AddScaled64(half, -s.means[i], s.ones[:len(half)])
 	}
-	s.between = stat.Variance(s.means, nil)
+	s.between = squaresAbout(floats.Sum(s.means)/float64(len(s.means)), s.means) / float64(len(s.means)-1)
 	s.covariances = s.covariances[:0]
 }
 
@@ -156,9 +163,16 @@ func (s *series) addLag() {
 	lag := len(s.covariances)
 	sum := simd.Dot64(s.values[lag:], s.values)
 	for end := s.length; lag > 0 && end < len(s.values); end += s.length {
-		sum -= simd.Dot64(s.values[end-lag:end], s.values[end:])
+		sum -= shortDot(s.values[end-lag:end], s.values[end:])
 	}
 	s.covariances = append(s.covariances, sum/float64(len(s.values)))
+}
+
+func shortDot(x, y []float64) (sum float64) {
+	for i, v := range y[:len(x)] {
+		sum += v * x[i]
+	}
+	return sum
 }
 
 // addAllLags inverts the halves' summed power spectrum.

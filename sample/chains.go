@@ -95,7 +95,11 @@ func (c *chains) extend(ctx context.Context, length int, report func(done float6
 		if from >= length {
 			return nil
 		}
-		start, to := time.Now(), min(from+round, length)
+		start, to := time.Now(), from+round
+		if round >= store.Chunk {
+			to -= to % store.Chunk // whole chunks are stored faster
+		}
+		to = min(to, length)
 		err := parallel.For(ctx, c.threads, len(c.groups), func(worker, number int) error {
 			return c.record(ctx, number, from, to, c.staged[worker])
 		})
@@ -119,10 +123,8 @@ func (c *chains) record(ctx context.Context, number, from, to int, staged []floa
 			}
 			group.Positions(staged[t*stride:][:stride])
 		}
-		for lane := range width {
-			if err := c.store.Put(number*width+lane, count, staged[lane:], stride, c.recorded); err != nil {
-				return err
-			}
+		if err := c.store.Put(number*width, width, count, staged, stride, c.recorded); err != nil {
+			return err
 		}
 		from += count
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/walk"
 )
 
 const (
@@ -18,6 +19,8 @@ const (
 	// Stored draws that are worth less than this each were spaced by a warm-up
 	// that missed a slow direction, so the run starts again with a wider spacing.
 	leastWorth = 0.1
+	// valuePrice is about the nanoseconds that one value takes to store and judge.
+	valuePrice = 10
 )
 
 // Walk runs the target's kernel until the goal in opts is met. A run that stops
@@ -154,22 +157,27 @@ func (d *driver) warm(ctx context.Context, caution float64) (err error) {
 
 // space starts the record afresh for chains of the given memory.
 func (d *driver) space(memory float64) {
-	wanted := d.goal().correlation()
-	if d.store.Coordinates() > 500 {
-		// Where a few steps mix, such a wide draw takes longer to judge and write
-		// than to make, so it pays to have fewer and more nearly independent ones.
-		wanted = min(wanted, max(memory/80, 0.05))
+	spacing := min(max(int(0.3-memory*math.Log(d.goal().correlation())), 1), maxSpacing)
+	if kernel, known := d.kernel.(walk.Priced); known && d.Request.Effective {
+		// Where steps are cheap beside storing and judging a draw, it pays to have
+		// fewer draws that are more nearly independent.
+		price := func(spacing int) float64 {
+			return (float64(spacing)*kernel.StepPrice() + valuePrice*float64(d.store.Coordinates())) / worth(spacing, memory)
+		}
+		for spacing < maxSpacing && price(spacing+1) < price(spacing) {
+			spacing++
+		}
 	}
-	d.respace(min(max(int(0.3-memory*math.Log(wanted)), 1), maxSpacing))
+	d.respace(spacing)
 	d.Memory = memory
 	d.Length = d.firstLength()
 }
 
 // firstLength is the length at which the goal should be met.
-func (d *driver) firstLength() int {
-	correlation := math.Exp(-float64(d.Spacing) / d.Memory)
-	return d.goal().first((1 - correlation) / (1 + correlation))
-}
+func (d *driver) firstLength() int { return d.goal().first(worth(d.Spacing, d.Memory)) }
+
+// worth returns the effective size of one draw, if correlations fall exponentially.
+func worth(spacing int, memory float64) float64 { return math.Tanh(float64(spacing) / memory / 2) }
 
 func (d *driver) sample(ctx context.Context) (err error) {
 	timed(&d.run.Times.Sample, func() { err = d.extend(ctx, d.Length, reportSampling(d.progress)) })
@@ -183,9 +191,12 @@ func reportSampling(progress carom.ProgressFunc) func(done float64) {
 // check returns the least ESS that it finds. It judges the whole run only if the
 // suspects have enough, or if this is the last chance.
 func (d *driver) check(ctx context.Context, last bool) (ess float64, err error) {
-	if goal := d.goal(); !last && d.store.Coordinates() > 4*suspectCount {
+	const share = 16 // of all coordinates that may be judged twice
+	suspects := d.Suspects[max(len(d.Suspects)-d.store.Coordinates()/share, 0):]
+	if goal := d.goal(); !last && len(suspects) > 0 {
 		length := goal.judged(d.store.Length())
-		if ess, err = d.run.leastESS(ctx, length, d.Suspects); err != nil || ess < goal.needed(length) {
+		// By chance the least of all is a little under the least of a few.
+		if ess, err = d.run.leastESS(ctx, length, suspects); err != nil || ess < 1.05*goal.needed(length) {
 			return ess, err
 		}
 	}

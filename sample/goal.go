@@ -43,9 +43,12 @@ func (r request) goal(chains, coordinates int) goal {
 	if r.Effective {
 		return essGoal{float64(max(r.Size, leastESS)), chains}
 	}
-	// Among many thousands of coordinates, chance alone would make one look as if
-	// its ESS were under half of a short run.
-	draws := max(r.Size, leastDraws, min(coordinates/2, 2*leastDraws))
+	draws := max(r.Size, leastDraws)
+	if draws > chains*shortestChain {
+		// Among many thousands of coordinates, chance alone would make one look as if
+		// its ESS were under half of a short run, unless the chains have few lags to sum.
+		draws = max(draws, min(coordinates/2, 2*leastDraws))
+	}
 	return drawsGoal{max(ceilDiv(draws, chains), shortestChain), chains}
 }
 
@@ -77,12 +80,15 @@ func (g essGoal) judged(stored int) int { return stored }
 func (g essGoal) needed(int) float64    { return g.ess }
 
 func (g essGoal) first(worth float64) int {
-	return max(int(math.Ceil(g.margin()*g.ess/worth/float64(g.chains))), shortestChain)
+	return max(evenAbove(g.margin()*g.ess/worth/float64(g.chains)), shortestChain)
 }
 
 func (g essGoal) next(stored int, ess float64) int {
-	return int(math.Ceil(float64(stored) * min(max(g.margin()*g.ess/ess, 1.05), 4)))
+	return evenAbove(float64(stored) * min(max(g.margin()*g.ess/ess, 1.05), 4))
 }
+
+// evenAbove rounds a length up so that it splits into halves, which are judged faster.
+func evenAbove(length float64) int { return 2 * int(math.Ceil(length/2)) }
 
 // margin allows for the noise in a least ESS, so that few runs are judged twice.
 func (g essGoal) margin() float64 { return 1.02 + 8/math.Sqrt(g.ess) }

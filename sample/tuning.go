@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"
@@ -43,13 +44,9 @@ func (o Options) suitsWideGroups(coordinates int) bool {
 	return o.Chains == 0 && (coordinates >= costly || o.ESS > 0 || divides(wide) || !divides(narrow))
 }
 
-// entryCost is the nanoseconds that a group of chains takes over one entry of a
-// direction, as measured with AVX-512 in whole runs.
-const entryCost = 1.5
-
 // sweepCost returns the nanoseconds that the tuned walk takes for an effective draw.
 func sweepCost(t walk.Tuning) float64 {
-	cost := entryCost * t.Time * t.Work / simd.LaneCount
+	cost := sweep.CrossingPrice * t.Time * t.Work / simd.LaneCount
 	if t.Single {
 		return cost / 2
 	}
@@ -62,5 +59,5 @@ func leastSweepCost(body *polytope.Rounded) float64 {
 	for _, direction := range body.Basis {
 		entries += len(direction.Walls)
 	}
-	return entryCost * float64(entries) / simd.LaneCount
+	return sweep.CrossingPrice * float64(entries) / simd.LaneCount
 }

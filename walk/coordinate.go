@@ -70,21 +70,26 @@ func NewTunedCoordinate(body *polytope.Rounded, tuning Tuning, threads int) Kern
 		return inDoubles(body, sweep.NewPlan(f, mix, threads))
 	}
 	plan := sweep.NewSinglePlan(f, mix, threads)
-	return &coordinateKernel{len(body.Walls), sweep.SingleLanes, func() sweep.Chains { return plan.NewSingles() }}
+	return &coordinateKernel{len(body.Walls), sweep.SingleLanes, mix.Work(), func() sweep.Chains { return plan.NewSingles() }}
 }
 
 func inDoubles(body *polytope.Rounded, plan *sweep.Plan) Kernel {
-	return &coordinateKernel{len(body.Walls), simd.LaneCount, func() sweep.Chains { return plan.NewLanes() }}
+	return &coordinateKernel{len(body.Walls), simd.LaneCount, plan.Work(), func() sweep.Chains { return plan.NewLanes() }}
 }
 
 type coordinateKernel struct {
 	coordinates, width int
+	work               float64
 	newChains          func() sweep.Chains
 }
 
 func (k *coordinateKernel) Name() string     { return "coordinate" }
 func (k *coordinateKernel) Coordinates() int { return k.coordinates }
 func (k *coordinateKernel) Width() int       { return k.width }
+
+func (k *coordinateKernel) StepPrice() float64 {
+	return sweep.CrossingPrice * k.work / float64(k.width)
+}
 
 func (k *coordinateKernel) NewGroup(seed uint64, number int) Group {
 	return &coordinateGroup{k.newChains(), seed, number}

@@ -38,3 +38,10 @@ type Tuner interface {
 	// EndTuning fixes the group's settings. Steps after it keep the target law.
 	EndTuning()
 }
+
+// Priced is a kernel that knows what it costs.
+type Priced interface {
+	// StepPrice is about the nanoseconds that a step of one chain takes. It comes
+	// from counts, so that a choice made from it is the same in every run.
+	StepPrice() float64
+}

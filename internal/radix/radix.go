@@ -4,14 +4,12 @@ package radix
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 )
 
 // Sorter keeps scratch space between calls. The zero value is ready for use.
 type Sorter struct {
 	keys, spare []uint64
-	counts      []uint32
 	sorted      []float64
 	places      []uint32
 }
@@ -19,8 +17,8 @@ type Sorter struct {
 // Sort returns finite values in rising order, and the index that each had. Both
 // results are the caller's until the next call.
 //
-// The range of the values is cut into many more equal cells than there are
-// values. Two counting passes order them by cell, and comparisons settle the
+// The range of the values is cut into sixteen million equal
+// cells. Three counting passes order them by cell, and comparisons settle the
 // few that share one.
 func (s *Sorter) Sort(values []float64) (sorted []float64, places []uint32) {
 	n := len(values)
@@ -33,44 +31,43 @@ func (s *Sorter) Sort(values []float64) (sorted []float64, places []uint32) {
 	return s.sorted, s.places
 }
 
-// A key holds a value's cell above its index.
-const indexBits = 32
+// A key holds a value's cell above its index. The cell has three digits, of
+// eight bits, so that the places that a pass writes to stay in the cache.
+const indexBits, digitBits = 32, 8
+
+type counts [1 << digitBits]uint32
 
 func (s *Sorter) orderByCell(values []float64) {
-	digitBits := uint(min(bits.Len(uint(len(values)))/2+4, 15))
-	digits := 1 << digitBits
-	s.counts = slices.Grow(s.counts[:0], 2*digits)[:2*digits]
-	clear(s.counts)
-	minor, major := s.counts[:digits], s.counts[digits:]
-
 	low, high := Range(values)
-	scale := float64(digits*digits-1) / (high - low)
+	scale := (1<<(3*digitBits) - 1) / (high - low)
 	if math.IsInf(scale, 0) || scale == 0 {
 		low, scale = 0, 0
 	}
-	keys, mask := s.keys[:len(values)], uint64(digits-1)
+	var minor, middle, major counts
+	keys := s.spare[:len(values)]
 	for i, v := range values {
 		cell := uint64(int64((v - low) * scale))
 		keys[i] = cell<<indexBits | uint64(i)
-		minor[cell&mask]++
-		major[cell>>(digitBits&63)]++
+		minor[uint8(cell)]++
+		middle[uint8(cell>>digitBits)]++
+		major[uint8(cell>>(2*digitBits))]++
 	}
-	distribute(s.spare, keys, minor, indexBits)
-	distribute(keys, s.spare, major, indexBits+digitBits)
+	distribute(s.keys, s.spare, &minor, indexBits)
+	distribute(s.spare, s.keys, &middle, indexBits+digitBits)
+	distribute(s.keys, s.spare, &major, indexBits+2*digitBits)
 }
 
 // distribute is a stable counting sort by the digit that starts at bit shift.
-func distribute(dst, keys []uint64, counts []uint32, shift uint) {
+func distribute(dst, keys []uint64, next *counts, shift uint) {
 	var start uint32
-	for digit, count := range counts {
-		counts[digit] = start
+	for digit, count := range next {
+		next[digit] = start
 		start += count
 	}
-	mask := uint64(len(counts) - 1)
 	for _, key := range keys {
-		next := &counts[key>>(shift&63)&mask]
-		dst[*next] = key
-		*next++
+		digit := uint8(key >> (shift & 63))
+		place := next[digit]
+		dst[place], next[digit] = key, place+1
 	}
 }
 

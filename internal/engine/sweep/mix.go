@@ -8,6 +8,10 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
+// CrossingPrice is about the nanoseconds that a group of chains takes over one
+// crossing in a whole run, as measured with AVX-512.
+const CrossingPrice = 1.4
+
 // visitCost is the fixed cost of a move, in crossings.
 const visitCost = 8
 

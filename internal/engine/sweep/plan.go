@@ -37,7 +37,7 @@ func NewPlan(f *frame.Frame, mix Mix, threads int) *Plan {
 }
 
 // Work returns the cost of a sweep, in crossings.
-func (p *Plan) Work() float64 { return p.mix.Work() }
+func (p *Plan) Work() float64 { return p.mix.Work() + float64(len(p.Pulls))/2 }
 
 // Lanes is one chain in each vector lane.
 type Lanes struct {

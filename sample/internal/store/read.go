@@ -8,8 +8,9 @@ import (
 	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
-// slabBytes is about the most that one thread holds of whole coordinates.
-const slabBytes = 32 << 20
+// slabBytes is about the most that one thread holds of whole coordinates, and
+// cachedBytes what it can keep near at hand.
+const slabBytes, cachedBytes = 32 << 20, 512 << 10
 
 // Spread returns the index of the i-th of count items that are picked evenly
 // from total, the last one included.
@@ -29,7 +30,7 @@ func (s *Store) Picks(from, to, length int) []int {
 // values in every chain, which it may overwrite.
 func (s *Store) EachCoordinate(ctx context.Context, threads int, picks []int, use func(worker, coordinate int, chains [][]float64)) error {
 	// Reading from the file pays for each call, and from memory for each miss.
-	width := 8
+	width := min(8, cachedBytes/(8*len(picks)*len(s.chains))+1)
 	if s.file != nil {
 		width = 64
 	}
@@ -97,6 +98,10 @@ func (b *slab) load(s *Store, first, count int, picks []int) ([][][]float64, err
 			}
 			for i := range count {
 				dst, start := columns[i][c][from:to], (i-number)*s.span
+				if picks[to-1]-picks[from] == len(dst)-1 {
+					copy(dst, part[start+picks[from]:])
+					continue
+				}
 				for t, pick := range picks[from:to] {
 					dst[t] = part[start+pick]
 				}

@@ -52,7 +52,7 @@ func (s *Store) ReadSegments(r io.Reader, first, count int) error {
 					_, err = binary.Decode(buffer, binary.LittleEndian, values[:draws*s.coordinates])
 				}
 				if err == nil {
-					err = s.Put(chain, draws, values, s.coordinates, at)
+					err = s.Put(chain, 1, draws, values, s.coordinates, at)
 				}
 				if err != nil {
 					return err

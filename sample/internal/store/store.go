@@ -73,36 +73,46 @@ func (s *Store) Clear() {
 	}
 }
 
-// Put adds count draws to a chain. Coordinate i of draw t is at index
-// t*stride+at[i] of values, which must have room for a whole [Chunk]. The draws
-// must not reach across a multiple of Chunk in the chain's length.
-func (s *Store) Put(chainIndex, count int, values []float64, stride int, at []int) error {
-	c := &s.chains[chainIndex]
-	number, offset := c.length/s.span, c.length%s.span
-	if min(number, s.resident) == len(c.tiles) {
-		c.tiles = append(c.tiles, make([]float64, s.span*s.coordinates))
+// Put adds count draws to each of several equally long chains, from first on. For
+// the j-th of them, coordinate i of draw t is at index t*stride+at[i]+j of values.
+// The draws must not reach across a multiple of [Chunk] in the chains' length.
+func (s *Store) Put(first, chains, count int, values []float64, stride int, at []int) error {
+	group := s.chains[first:][:chains]
+	number, offset := group[0].length/s.span, group[0].length%s.span
+	tile := min(number, s.resident)
+	for j := range group {
+		if c := &group[j]; tile == len(c.tiles) {
+			c.tiles = append(c.tiles, make([]float64, s.span*s.coordinates))
+		}
 	}
-	tile := c.tiles[min(number, s.resident)]
-	if count == Chunk {
-		transposeChunk(tile[offset:], s.span, values, stride, at)
-	} else {
-		for i, index := range at {
-			for t := range count {
-				tile[i*s.span+offset+t] = values[t*stride+index]
+	// The chains' values lie side by side, so a block of them is read from the cache.
+	const block = 16
+	for i := 0; i < len(at); i += block {
+		for j := range group {
+			transpose(group[j].tiles[tile][i*s.span+offset:], s.span, values[j:], stride, count, at[i:min(i+block, len(at))])
+		}
+	}
+	for j := range group {
+		if offset+count == s.span && number >= s.resident {
+			if err := s.spill(first+j, number, group[j].tiles[tile]); err != nil {
+				return fmt.Errorf("keeping the draws in a temporary file (TMPDIR chooses its folder): %w", err)
 			}
 		}
 	}
-	if offset+count == s.span && number >= s.resident {
-		if err := s.spill(chainIndex, number, tile); err != nil {
-			return fmt.Errorf("keeping the draws in a temporary file (TMPDIR chooses its folder): %w", err)
-		}
+	for j := range group {
+		group[j].length += count
 	}
-	c.length += count
 	return nil
 }
 
-func transposeChunk(tile []float64, span int, values []float64, stride int, at []int) {
+func transpose(tile []float64, span int, values []float64, stride, count int, at []int) {
 	for i, index := range at {
+		if count < Chunk {
+			for t := range count {
+				tile[i*span+t] = values[t*stride+index]
+			}
+			continue
+		}
 		v, line := values[index:][:7*stride+1], (*[Chunk]float64)(tile[i*span:])
 		line[0], line[1], line[2], line[3] = v[0], v[stride], v[2*stride], v[3*stride]
 		line[4], line[5], line[6], line[7] = v[4*stride], v[5*stride], v[6*stride], v[7*stride]

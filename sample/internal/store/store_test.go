@@ -23,7 +23,7 @@ func fill(t *rapid.T, s *store.Store, length int) {
 			for index := range values {
 				values[index] = value(chain, from+index/len(at), index%len(at))
 			}
-			if err := s.Put(chain, count, values, len(at), at); err != nil {
+			if err := s.Put(chain, 1, count, values, len(at), at); err != nil {
 				t.Fatal(err)
 			}
 			from += count
