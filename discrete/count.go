@@ -22,6 +22,8 @@ type Count struct {
 	LogCount, StandardError float64
 	// Draws gives each vertex its colour from 0, or 1 if it is in the set.
 	Draws [][]int
+	// Stream stands in for Draws if the method is Exact and [Options.Streamed] is set.
+	Stream *Stream
 	// ExactDraws says that the draws are independent and exactly uniform, from
 	// elimination or coupling from the past. Otherwise they are nearly so.
 	ExactDraws bool
@@ -97,6 +99,9 @@ func count(ctx context.Context, g *graph.Graph, r *factor.Reduced, opts Options,
 			return c, stopped(ctx, err)
 		}
 	}
+	if err := opts.checkRoom(g.Vertices); err != nil {
+		return Count{}, err
+	}
 	const defaultError = 0.05
 	settings := opts.settings(defaultError)
 	path, bounding := chains(neighboursIn(r.Graph))
@@ -123,11 +128,11 @@ func countExactly(ctx context.Context, r *factor.Reduced, opts Options) (Count, 
 	if err != nil {
 		return Count{}, err
 	}
-	draws, err := e.draw(ctx, opts)
+	draws, stream, err := e.stream(r, opts).deliver(ctx, opts)
 	if err != nil {
 		return Count{}, err
 	}
-	return Count{Method: Exact, LogCount: e.logZ(), Draws: expandAll(r, draws), ExactDraws: true}, nil
+	return Count{Method: Exact, LogCount: e.logZ(), Draws: draws, Stream: stream, ExactDraws: true}, nil
 }
 
 func neighboursIn(pairs *factor.Graph) [][]int {

@@ -3,14 +3,11 @@ package discrete
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/discrete/internal/factor"
 	"github.com/carom-mc/carom/discrete/internal/jointree"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/run/parallel"
-	"github.com/carom-mc/carom/internal/run/random"
 )
 
 var (
@@ -57,14 +54,8 @@ func shouldSample(method Method, err error) bool {
 
 func (e *elimination) logZ() float64 { return e.graph.LogScale + e.pass.LogTotal() }
 
-func (e *elimination) draw(ctx context.Context, opts Options) ([][]int, error) {
-	draws, widest := make([][]int, opts.Draws), slices.Max(append([]int{1}, e.graph.Sizes...))
-	return draws, parallel.For(ctx, opts.Threads, len(draws), func(_, i int) error {
-		rng := random.NewQuick(random.New(opts.Seed, keyExactDraws, i))
-		draws[i] = make([]int, len(e.graph.Sizes))
-		e.pass.Draw(draws[i], make([]float64, widest), &rng)
-		return nil
-	})
+func (e *elimination) stream(r *factor.Reduced, opts Options) *Stream {
+	return &Stream{r, &e.pass, opts.Seed}
 }
 
 // stopped marks the error of a context that ended before there was any answer.
@@ -85,7 +76,8 @@ func (m *Model) sources() []factor.Source {
 
 func expandAll(r *factor.Reduced, states [][]int) [][]int {
 	for i, state := range states {
-		states[i] = r.Expand(state)
+		states[i] = make([]int, len(r.Place))
+		r.Expand(states[i], state)
 	}
 	return states
 }

@@ -1,6 +1,7 @@
 package discrete
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -22,6 +23,8 @@ type Posterior struct {
 	LogZ, StandardError float64
 	// Draws are independent if the method is Exact, and otherwise nearly so.
 	Draws [][]int
+	// Stream stands in for Draws if the method is Exact and [Options.Streamed] is set.
+	Stream *Stream
 	// MinESS and MaxRHat are the worst over the marginals that vary, taken on
 	// means of batches of steps. They are zero if the method is Exact.
 	MinESS, MaxRHat float64
@@ -75,7 +78,7 @@ func infer(ctx context.Context, m *Model, evidence Evidence, opts Options) (Post
 			return p, err
 		}
 	}
-	if err := checkTally(r.Graph); err != nil {
+	if err := cmp.Or(checkTally(r.Graph), opts.checkRoom(len(m.Sizes))); err != nil {
 		return Posterior{}, err
 	}
 	const defaultError = 0.0025
@@ -113,12 +116,12 @@ func inferExactly(ctx context.Context, m *Model, r *factor.Reduced, opts Options
 	if err != nil {
 		return Posterior{}, err
 	}
-	draws, err := e.draw(ctx, opts)
+	draws, stream, err := e.stream(r, opts).deliver(ctx, opts)
 	if err != nil {
 		return Posterior{}, err
 	}
 	return Posterior{
-		Method: Exact, LogZ: e.logZ(), Draws: expandAll(r, draws),
+		Method: Exact, LogZ: e.logZ(), Draws: draws, Stream: stream,
 		Marginals: spread(m, r, marginals, 1), Errors: spread(m, r, make([]float64, len(marginals)), 0),
 	}, nil
 }

@@ -39,6 +39,8 @@ type Options struct {
 	Error float64
 	// Draws is the number of random states to return, by default none.
 	Draws int
+	// Streamed leaves the draws of an exact answer to a [Stream], with no limit on their number.
+	Streamed bool
 	// Effort multiplies the work after which sampling gives up, which by default
 	// takes about a minute of one core. With +Inf only the context ends a run.
 	Effort float64
@@ -48,7 +50,7 @@ type Options struct {
 	Progress carom.ProgressFunc
 }
 
-// MaxDrawnValues limits the number of draws times the number of variables.
+// MaxDrawnValues limits the number of draws in memory times the number of variables.
 const MaxDrawnValues = 1 << 28
 
 // The keys of the random streams, apart from the sampler's.
@@ -63,11 +65,18 @@ func (o Options) validate(variables int) error {
 		return fault.Invalid("the standard error to reach must be a positive number, not %v", o.Error)
 	case !(o.Effort >= 0):
 		return fault.Invalid("the effort must be a positive number, not %v", o.Effort)
-	case o.Draws < 0 || o.Draws > MaxDrawnValues/variables:
-		return fault.Invalid("the number of draws must be from 0 to %d for this model, not %d", MaxDrawnValues/variables, o.Draws)
-	default:
+	case o.Streamed && o.Draws >= 0:
 		return nil
+	default:
+		return o.checkRoom(variables)
 	}
+}
+
+func (o Options) checkRoom(variables int) error {
+	if o.Draws < 0 || o.Draws > MaxDrawnValues/variables {
+		return fault.Invalid("the number of draws must be from 0 to %d for this model, not %d", MaxDrawnValues/variables, o.Draws)
+	}
+	return nil
 }
 
 func (o Options) settings(defaultError float64) sampler.Settings {

@@ -15,6 +15,7 @@ import (
 // The error matches carom.ErrNotConverged if the couplings are too strong for
 // trial runs to coalesce, as in a large ferromagnet below its critical point.
 func CoupleFromThePast(ctx context.Context, m *Model, opts Options) ([][]int, error) {
+	opts.Streamed = false
 	if err := validateQuery(m, nil, opts); err != nil {
 		return nil, err
 	}

@@ -1,5 +1,9 @@
 // Package factor holds the working form of a factor graph, and the moves that
 // need no more than the graph: single-site updates and cluster flips.
+//
+// A state x has the weight Π f(x), over the factors f. A single-site update draws x(v) in
+// proportion to the product of the factors on v (Geman and Geman, 1984), and a cluster
+// flip is that of Swendsen and Wang (Physical Review Letters 58, 1987).
 package factor
 
 import (

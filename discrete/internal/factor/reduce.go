@@ -40,16 +40,14 @@ func Reduce(sizes []int, sources []Source, observed map[int]int) *Reduced {
 	return r
 }
 
-// Expand returns the original state for a state of the graph.
-func (r *Reduced) Expand(state []int) []int {
-	original := make([]int, len(r.Place))
+// Expand sets original to the state of the original variables that a state of the graph stands for.
+func (r *Reduced) Expand(original, state []int) {
 	for v, place := range r.Place {
 		original[v] = r.Values[v][0]
 		if place >= 0 {
 			original[v] = r.Values[v][state[place]]
 		}
 	}
-	return original
 }
 
 // domains holds the values that each variable may still take.

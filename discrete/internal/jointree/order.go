@@ -1,6 +1,10 @@
 // Package jointree sums over the variables of a factor graph by eliminating
 // them one at a time. Over all variables that gives exact answers; over a block
 // of them, with the others held, it gives an exact draw of the block.
+//
+// This is bucket elimination (Dechter, Artificial Intelligence 113, 1999). The bucket
+// of a variable v holds the factors f and earlier messages m that mention it first, and
+// sends on m(rest) = Σ over v of Π f · Π m. Z is the product of the last messages.
 package jointree
 
 import (

@@ -4,6 +4,10 @@
 // the values that each variable might have. It is started further and further
 // back in time, with the same randomness for the same sweep, until one state is
 // left at time zero. That state has exactly the stationary law.
+//
+// The method is Propp and Wilson's (Random Structures and Algorithms 9, 1996): if the
+// random maps F(−1) ∘ … ∘ F(−T) send every state to one, that one is an exact draw. The
+// bounding chains follow Huber (Annals of Applied Probability 14, 2004).
 package perfect
 
 import (

@@ -49,7 +49,7 @@ func (t *Anneal) Run(ctx context.Context, inputs []string) (result.Result, error
 	if verdict != nil {
 		info.Reason = verdict.Error()
 	}
-	r.Output, verdict = t.writeStates(ctx, stateTable{[][]int{found.Assignment}, g.Name}, info, verdict)
+	r.Output, verdict = t.writeStates(ctx, stateTable{variables: g.Vertices, name: g.Name, states: [][]int{found.Assignment}}, info, verdict)
 	return r, verdict
 }
 

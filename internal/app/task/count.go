@@ -40,8 +40,8 @@ func (t *Count) Run(ctx context.Context, inputs []string) (result.Result, error)
 		return nil, err
 	}
 	r.LogCount, r.StandardError = result.Number(found.LogCount), result.Number(found.StandardError)
-	r.ExactDraws = found.ExactDraws && len(found.Draws) > 0
-	r.DiscreteRun, err = t.finish(ctx, inputs[0], found.Method, stateTable{found.Draws, g.Name}, err)
+	r.ExactDraws = found.ExactDraws && opts.Draws > 0
+	r.DiscreteRun, err = t.finish(ctx, inputs[0], found.Method, stateTable{g.Vertices, g.Name, found.Draws, found.Stream, opts.Draws}, err)
 	if r.States != nil {
 		r.Names = g.Names
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/format/draws"
@@ -34,39 +35,53 @@ func (t *Discrete) options() (discrete.Options, error) {
 		}
 		return opts, nil
 	}
-	opts.Draws = cmp.Or(opts.Draws, 1000)
+	opts.Draws, opts.Streamed = cmp.Or(opts.Draws, 1000), true
 	return opts, drawfile.Check(t.Output)
 }
 
 // finish stores the draws and describes the run, whose verdict is the error
 // that came with it. It returns the verdict unless writing fails.
 func (t *Discrete) finish(ctx context.Context, source string, method discrete.Method, drawn stateTable, verdict error) (result.DiscreteRun, error) {
-	run := result.DiscreteRun{Method: method, Converged: verdict == nil, Seed: t.Seed, Draws: len(drawn.states)}
+	run := result.DiscreteRun{Method: method, Converged: verdict == nil, Seed: t.Seed, Draws: drawn.length()}
 	if verdict != nil {
 		run.Reason = verdict.Error()
 		if ctx.Err() == nil {
 			verdict = fmt.Errorf("%w\nAllow more work with --time-limit or --effort", verdict)
 		}
 	}
-	if t.Output == "" || len(drawn.states) == 0 {
+	if t.Output == "" || run.Draws == 0 {
 		run.States = drawn.states
 		return run, verdict
 	}
 	info := draws.Info{Converged: run.Converged, Reason: run.Reason, Walk: string(method), Model: source}
 	run.Output, verdict = t.writeStates(ctx, drawn, info, verdict)
+	if run.Output == "" {
+		run.Draws = 0
+	}
 	return run, verdict
 }
 
 // stateTable presents discrete states as draws.
 type stateTable struct {
-	states [][]int
-	name   func(v int) string
+	variables int
+	name      func(v int) string
+	states    [][]int
+	// stream, unless nil, makes so many draws in place of the states.
+	stream   *discrete.Stream
+	streamed int
 }
 
-func (t stateTable) Shape() (chains, length int) { return 1, len(t.states) }
+func (t stateTable) length() int {
+	if t.stream != nil {
+		return t.streamed
+	}
+	return len(t.states)
+}
+
+func (t stateTable) Shape() (chains, length int) { return 1, t.length() }
 
 func (t stateTable) Names() []string {
-	names := make([]string, len(t.states[0]))
+	names := make([]string, t.variables)
 	for v := range names {
 		names[v] = t.name(v)
 	}
@@ -74,9 +89,21 @@ func (t stateTable) Names() []string {
 }
 
 func (t stateTable) Rows(first int, dst []float64) error {
-	width := len(t.states[0])
-	for i := range dst {
-		dst[i] = float64(t.states[first+i/width][i%width])
+	const valuesAtOnce = 2048
+	block := make([]int, max(1, valuesAtOnce/t.variables)*t.variables)
+	for rows := range slices.Chunk(dst, len(block)) {
+		count := len(rows) / t.variables
+		if t.stream != nil {
+			t.stream.Fill(block[:len(rows)], first)
+		} else {
+			for k, state := range t.states[first:][:count] {
+				copy(block[k*t.variables:], state)
+			}
+		}
+		for i := range rows {
+			rows[i] = float64(block[i])
+		}
+		first += count
 	}
 	return nil
 }
@@ -85,8 +112,12 @@ func (t stateTable) Rows(first int, dst []float64) error {
 func (c *Common) writeStates(ctx context.Context, table stateTable, info draws.Info, verdict error) (string, error) {
 	path, verdict := c.destination(verdict, holdsConvergedDraws)
 	info.Seed, info.MinESS, info.MaxRHat = c.Seed, math.NaN(), math.NaN()
-	// What was gathered is kept even when the time is up.
-	if err := draws.Write(context.WithoutCancel(ctx), path, table, info, c.Threads); err != nil {
+	if table.stream == nil {
+		ctx = context.WithoutCancel(ctx) // what was gathered is kept even when the time is up
+	}
+	if err := draws.Write(ctx, path, table, info, c.Threads); err != nil && ctx.Err() != nil {
+		return "", fault.NotConverged("the draws were not written: %w", context.Cause(ctx))
+	} else if err != nil {
 		return "", err
 	}
 	return path, verdict

@@ -40,7 +40,7 @@ func (t *Infer) Run(ctx context.Context, inputs []string) (result.Result, error)
 		return nil, err
 	}
 	r := result.NewInference(m, observed, p)
-	r.DiscreteRun, err = t.finish(ctx, inputs[0], p.Method, stateTable{p.Draws, m.Name}, err)
+	r.DiscreteRun, err = t.finish(ctx, inputs[0], p.Method, stateTable{len(m.Sizes), m.Name, p.Draws, p.Stream, opts.Draws}, err)
 	return r, err
 }
 
