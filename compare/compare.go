@@ -3,7 +3,9 @@ package compare
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/carom-mc/carom"
@@ -12,6 +14,7 @@ import (
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/survey"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // Options are the settings of [Runs].
@@ -21,6 +24,9 @@ type Options struct {
 	// MinEffect makes a discovery mean a difference of more than this many
 	// standard deviations, instead of any difference at all.
 	MinEffect float64
+	// Per names a variable, such as growth or an uptake, by whose size every draw
+	// is divided. It must stay well away from zero.
+	Per string
 	// Threads is the number of threads; zero uses every core. The result does
 	// not depend on it.
 	Threads  int
@@ -30,13 +36,21 @@ type Options struct {
 // Result is a comparison of run A with run B.
 type Result struct {
 	A, B Run
-	// Changes has every shared variable: first the discoveries, then the other
-	// tested ones, each by falling size of Effect, and last the untested.
+	// Changes has every shared variable, group after group, and last the untested.
 	Changes []Change
+	// Groups gathers the tested variables that move as one. Discoveries come first,
+	// by falling Size, with those that are loops or only follow growth after the rest.
+	Groups []Group
+	// Subsystems ranks the model's pathways by the Size of their changes.
+	Subsystems []Subsystem
+	// Growth is the change in the one variable of the model's objective, never
+	// divided by Per. It is nil if the runs know no such variable.
+	Growth *Change
 	// Tested counts the variables that are not fixed at one value in both runs,
 	// and Discoveries those of them that differ.
 	Tested, Discoveries int
 	FDR, MinEffect      float64
+	Per                 string
 }
 
 // Run describes one of the two runs.
@@ -45,11 +59,14 @@ type Run struct {
 	diagnose.Verdict
 	// Only lists the variables that the other run lacks.
 	Only []string
+	// Compared holds the draws that were compared, after any division.
+	Compared *draws.Run
 }
 
 // Change is how one variable differs between the runs.
 type Change struct {
 	Name string
+	polytope.Annotation
 	A, B Side
 	// Shift is B's mean less A's.
 	Shift Estimate
@@ -63,10 +80,18 @@ type Change struct {
 	// discovery rate at which that is a discovery. Both are NaN if untested.
 	P, Q      float64
 	Discovery bool
-	// Loop says that in either run the draws spread on the scale of a metabolic
-	// model's artificial bounds, so that the change may say nothing about the cell.
+	// Size is how far the flux has moved, in its own units; see [Size].
+	Size float64
+	// Loop says that in either run only a metabolic model's artificial bounds hold
+	// the flux, so that its change may say nothing about the cell.
 	Loop bool
+	// FollowsGrowth says that the change in growth accounts for most of the shift.
+	FollowsGrowth bool
 }
+
+// Fold returns B's mean over A's. It is negative for a flux that has turned round,
+// and infinite for one that starts from zero.
+func (c Change) Fold() float64 { return c.B.Mean/c.A.Mean + 0 }
 
 // Side is a variable in one of the runs.
 type Side struct {
@@ -74,10 +99,12 @@ type Side struct {
 	Index         int
 	Mean, SD, ESS float64
 	Fixed         bool
+	// Range holds its least and greatest value in the body, if the run knows them.
+	Range []float64
 }
 
 // Estimate is a figure with its Monte Carlo standard error.
-type Estimate struct{ Value, SE float64 }
+type Estimate struct{ Value, StandardError float64 }
 
 // Runs compares the variables that have the same name in two independent runs.
 // If either has not converged, it returns the result together with an error
@@ -89,41 +116,52 @@ func Runs(ctx context.Context, a, b draws.Source, options Options) (*Result, err
 	if !(options.MinEffect >= 0) {
 		return nil, fault.Invalid("the least effect must be 0 or more, and is %v", options.MinEffect)
 	}
-	r := &Result{FDR: cmp.Or(options.FDR, 0.05), MinEffect: options.MinEffect}
+	r := &Result{FDR: cmp.Or(options.FDR, 0.05), MinEffect: options.MinEffect, Per: options.Per}
 	if r.match(a.Names(), b.Names()); len(r.Changes) == 0 {
 		return nil, fault.Invalid("the runs share no variable: A has %.40q and B has %.40q", firstFew(r.A.Only), firstFew(r.B.Only))
 	}
+	var runs [2]*draws.Run
 	var surveys [2]*survey.Survey
 	for i, source := range []draws.Source{a, b} {
 		options.Progress.Report(carom.Progress{Stage: "comparing", Done: float64(i) / 3})
 		var err error
-		if surveys[i], err = surveyOf(ctx, source, "AB"[i:i+1], options.Threads); err != nil {
+		if runs[i], err = draws.Load(ctx, source); err != nil {
 			return nil, err
 		}
+		if surveys[i], err = surveyOf(ctx, runs[i], "AB"[i:i+1], options); err != nil {
+			return nil, err
+		}
+		side := []*Run{&r.A, &r.B}[i]
+		side.Draws, side.Verdict, side.Compared = surveys[i].Draws(), surveys[i].Verdict, surveys[i].Run
 	}
-	r.A.Draws, r.A.Verdict, r.B.Draws, r.B.Verdict = surveys[0].Draws(), surveys[0].Verdict, surveys[1].Draws(), surveys[1].Verdict
+	r.describe()
 	options.Progress.Report(carom.Progress{Stage: "comparing", Done: 2.0 / 3})
 	meters := make([]meter, parallel.Workers(options.Threads, len(r.Changes)))
 	err := parallel.For(ctx, options.Threads, len(r.Changes), func(worker, i int) error {
-		meters[worker].measure(&r.Changes[i], surveys[0], surveys[1], r.MinEffect)
+		meters[worker].measure(&r.Changes[i], surveys[0], surveys[1], options)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	r.controlDiscoveries()
+	if err := r.followGrowth(ctx, runs); err != nil {
+		return nil, err
+	}
 	r.rank()
+	r.sumSubsystems(surveys)
 	return r, r.trouble()
 }
 
 func firstFew(names []string) []string { return names[:min(len(names), 3)] }
 
-func surveyOf(ctx context.Context, source draws.Source, label string, threads int) (*survey.Survey, error) {
-	run, err := draws.Load(ctx, source)
-	if err != nil {
-		return nil, err
+func surveyOf(ctx context.Context, run *draws.Run, label string, options Options) (s *survey.Survey, err error) {
+	if options.Per != "" {
+		if run, err = divide(ctx, run, options.Per); err != nil {
+			return nil, fmt.Errorf("run %s: %w", label, err)
+		}
 	}
-	s, err := survey.Of(ctx, run, threads)
+	s, err = survey.Of(ctx, run, options.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -156,6 +194,19 @@ func (r *Result) match(a, b []string) {
 	}
 }
 
+// describe takes what either run knows of each variable.
+func (r *Result) describe() {
+	inA, inB := r.A.Compared.Described(), r.B.Compared.Described()
+	for i := range r.Changes {
+		c := &r.Changes[i]
+		a, b := inA[c.A.Index], inB[c.B.Index]
+		if c.Annotation = a.Annotation; reflect.ValueOf(a.Annotation).IsZero() {
+			c.Annotation = b.Annotation
+		}
+		c.Loop, c.A.Range, c.B.Range = a.Loop || b.Loop, a.Range, b.Range
+	}
+}
+
 // Tested is false for a variable that is fixed at the same value in both runs.
 func (c Change) Tested() bool { return !math.IsNaN(c.P) }
 
@@ -176,21 +227,6 @@ func (r *Result) controlDiscoveries() {
 			r.Discoveries++
 		}
 	}
-}
-
-func (r *Result) rank() {
-	class := func(c Change) int {
-		switch {
-		case c.Discovery:
-			return 0
-		case c.Tested():
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(r.Changes, func(x, y Change) int {
-		return cmp.Or(cmp.Compare(class(x), class(y)), cmp.Compare(math.Abs(y.Effect.Value), math.Abs(x.Effect.Value)))
-	})
 }
 
 func (r *Result) trouble() error {

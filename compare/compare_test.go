@@ -50,7 +50,8 @@ func TestEqualLawsYieldNoDiscoveries(t *testing.T) {
 		for pair := range 100 {
 			result := runs(t, build(2*pair), build(2*pair+1), compare.Options{})
 			found += min(result.Discoveries, 1)
-			if math.Abs(result.Changes[0].Effect.Value)*math.Sqrt(float64(c.chains*c.length)/2) > 4 {
+			limit := 4 / math.Sqrt(float64(c.chains*c.length)/2)
+			if slices.ContainsFunc(result.Changes, func(c compare.Change) bool { return math.Abs(c.Effect.Value) > limit }) {
 				foundByRows++
 			}
 		}
@@ -106,7 +107,7 @@ func TestErrorBarsCover(t *testing.T) {
 		var covered [3]float64
 		for _, change := range runs(t, a, b, compare.Options{}).Changes {
 			for k, e := range []compare.Estimate{change.Shift, change.Effect, change.Overlap} {
-				if math.Abs(e.Value-[]float64{c.shift, c.effect, c.overlap}[k]) <= 1.96*e.SE {
+				if math.Abs(e.Value-[]float64{c.shift, c.effect, c.overlap}[k]) <= 1.96*e.StandardError {
 					covered[k] += 1.0 / variables
 				}
 			}
@@ -146,7 +147,7 @@ func TestEachKindOfChange(t *testing.T) {
 	if r.Tested != 6 || r.Discoveries != 5 || !reflect.DeepEqual([][]string{r.A.Only, r.B.Only}, [][]string{{"lost"}, {"gained"}}) {
 		t.Errorf("got %+v", r)
 	}
-	for rank, name := range map[int]string{0: "reset", 1: "=knocked out", 2: "slight", 5: "same", 6: "blocked"} {
+	for rank, name := range map[int]string{0: "=knocked out", 4: "slight", 5: "same", 6: "blocked"} {
 		if r.Changes[rank].Name != name {
 			t.Errorf("rank %d is %q, want %q", rank, r.Changes[rank].Name, name)
 		}

@@ -39,30 +39,32 @@ type meter struct {
 	bins      [2]binning
 }
 
-func (m *meter) measure(c *Change, runA, runB *survey.Survey, minEffect float64) {
+func (m *meter) measure(c *Change, runA, runB *survey.Survey, options Options) {
 	a, b := marginalOf(runA, &c.A), marginalOf(runB, &c.B)
-	c.Loop = a.SeemsLoop(runA.Artificial) || b.SeemsLoop(runB.Artificial)
 	c.Shift = Estimate{b.Mean - a.Mean, math.Sqrt(a.meanVariance() + b.meanVariance())}
 	spread := math.Hypot(a.SD, b.SD) / math.Sqrt2
 	if spread == 0 {
-		c.measureFixed(max(runA.Noise, runB.Noise))
+		c.measureFixed(max(runA.Noise, runB.Noise), options.Per != "")
 		return
 	}
 	effect := c.Shift.Value / spread
 	c.Effect = Estimate{effect, math.Hypot(m.effectError(a, -1, effect, spread), m.effectError(b, 1, effect, spread))}
 	apart, doubt := m.distance(a, b)
-	c.Overlap = Estimate{min(1-apart.Value, 1), math.Hypot(apart.SE, doubt)}
+	c.Overlap = Estimate{min(1-apart.Value, 1), math.Hypot(apart.StandardError, doubt)}
 
-	// Two normal laws that lie minEffect apart have this distance.
-	minDistance := 2*distuv.UnitNormal.CDF(minEffect/2) - 1
-	byShape := distuv.UnitNormal.Survival((apart.Value - minDistance) / apart.SE)
-	byMean := shiftP(Estimate{c.Shift.Value, max(c.Shift.SE, pooledError(a, b))}, minEffect*spread, freedom(a, b))
+	// Two normal laws that lie the least effect apart have this distance.
+	minDistance := 2*distuv.UnitNormal.CDF(options.MinEffect/2) - 1
+	byShape := distuv.UnitNormal.Survival((apart.Value - minDistance) / apart.StandardError)
+	byMean := shiftP(Estimate{c.Shift.Value, max(c.Shift.StandardError, pooledError(a, b))}, options.MinEffect*spread, freedom(a, b))
 	c.P = min(1, 2*min(byMean, byShape))
 }
 
 // measureFixed settles, with no chance involved, a variable that varies in neither run.
-func (c *Change) measureFixed(noise float64) {
-	const tolerance = 1e-9 // that to which draws meet their constraints
+func (c *Change) measureFixed(noise float64, divided bool) {
+	tolerance := 1e-9 // that to which draws meet their constraints
+	if divided {
+		tolerance = ratioNoise
+	}
 	if math.Abs(c.Shift.Value) <= max(noise, tolerance*math.Abs(c.A.Mean)) {
 		c.Shift.Value, c.Overlap.Value, c.P, c.Q = 0, 1, math.NaN(), math.NaN()
 		return
@@ -103,7 +105,7 @@ func pooledError(a, b marginal) float64 {
 // shiftP is the two-sided p-value against a shift of at most margin.
 func shiftP(shift Estimate, margin, freedom float64) float64 {
 	t, size := distuv.StudentsT{Sigma: 1, Nu: freedom}, math.Abs(shift.Value)
-	return t.CDF((margin-size)/shift.SE) + t.CDF((-margin-size)/shift.SE)
+	return t.CDF((margin-size)/shift.StandardError) + t.CDF((-margin-size)/shift.StandardError)
 }
 
 // freedom returns Welch's degrees of freedom for the shift. A squared Monte Carlo

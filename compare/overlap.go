@@ -39,7 +39,7 @@ func (m *meter) distance(a, b marginal) (apart Estimate, doubt float64) {
 		}
 		// The two estimates are correlated, and the mean of their errors bounds that of their mean.
 		apart.Value += (inA - inB) / 2
-		apart.SE += math.Sqrt(a.shareVariance(inA)+b.shareVariance(inB)) / 2
+		apart.StandardError += math.Sqrt(a.shareVariance(inA)+b.shareVariance(inB)) / 2
 	}
 	apart.Value = min(apart.Value, 1)
 	return apart, (flattering - apart.Value) / 2

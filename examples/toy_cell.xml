@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- An invented cell that grows on glucose, by respiration or fermentation. -->
-<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" xmlns:fbc="http://www.sbml.org/sbml/level3/version1/fbc/version2" level="3" version="1" fbc:required="false">
+<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" xmlns:fbc="http://www.sbml.org/sbml/level3/version1/fbc/version2" xmlns:groups="http://www.sbml.org/sbml/level3/version1/groups/version1" groups:required="false" level="3" version="1" fbc:required="false">
   <model id="toy_cell" fbc:strict="true">
     <listOfCompartments>
       <compartment id="c" name="cytosol" constant="true"/>
@@ -286,5 +286,53 @@
       <fbc:geneProduct fbc:id="G_resB" fbc:label="resB"/>
       <fbc:geneProduct fbc:id="G_synA" fbc:label="synA"/>
     </fbc:listOfGeneProducts>
+    <groups:listOfGroups>
+      <groups:group groups:id="g1" groups:name="Exchange" groups:kind="partonomy">
+        <groups:listOfMembers>
+          <groups:member groups:idRef="R_EX_glc_e"/>
+          <groups:member groups:idRef="R_EX_o2_e"/>
+          <groups:member groups:idRef="R_EX_nh4_e"/>
+          <groups:member groups:idRef="R_EX_co2_e"/>
+          <groups:member groups:idRef="R_EX_lac_e"/>
+          <groups:member groups:idRef="R_EX_ac_e"/>
+        </groups:listOfMembers>
+      </groups:group>
+      <groups:group groups:id="g2" groups:name="Transport" groups:kind="partonomy">
+        <groups:listOfMembers>
+          <groups:member groups:idRef="R_GLCt"/>
+          <groups:member groups:idRef="R_O2t"/>
+          <groups:member groups:idRef="R_NH4t"/>
+          <groups:member groups:idRef="R_CO2t"/>
+          <groups:member groups:idRef="R_LACt"/>
+          <groups:member groups:idRef="R_ACt"/>
+        </groups:listOfMembers>
+      </groups:group>
+      <groups:group groups:id="g3" groups:name="Glycolysis" groups:kind="partonomy">
+        <groups:listOfMembers>
+          <groups:member groups:idRef="R_GLYC"/>
+          <groups:member groups:idRef="R_SHUNT"/>
+        </groups:listOfMembers>
+      </groups:group>
+      <groups:group groups:id="g4" groups:name="Fermentation" groups:kind="partonomy">
+        <groups:listOfMembers>
+          <groups:member groups:idRef="R_LDH"/>
+          <groups:member groups:idRef="R_ACK"/>
+        </groups:listOfMembers>
+      </groups:group>
+      <groups:group groups:id="g5" groups:name="Respiration" groups:kind="partonomy">
+        <groups:listOfMembers>
+          <groups:member groups:idRef="R_PDH"/>
+          <groups:member groups:idRef="R_TCA"/>
+          <groups:member groups:idRef="R_RESP"/>
+        </groups:listOfMembers>
+      </groups:group>
+      <groups:group groups:id="g6" groups:name="Growth and upkeep" groups:kind="partonomy">
+        <groups:listOfMembers>
+          <groups:member groups:idRef="R_AAS"/>
+          <groups:member groups:idRef="R_ATPM"/>
+          <groups:member groups:idRef="R_BIOMASS"/>
+        </groups:listOfMembers>
+      </groups:group>
+    </groups:listOfGroups>
   </model>
 </sbml>

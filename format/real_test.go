@@ -78,7 +78,9 @@ func TestYeastInYAMLAndMATLAB(t *testing.T) {
 // TestSBMLSuite fixes the fluxes that each case reports, which must leave its optimum.
 func TestSBMLSuite(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testkit.RealFile(t, "sbml-test-suite"), "*", "*.xml"))
-	if len(paths) != 65 {
+	if len(paths) == 0 {
+		t.Skip("copy the flux-balance cases of sbmlteam/sbml-test-suite, each in its own folder, to sbml-test-suite in the public data")
+	} else if len(paths) != 65 {
 		t.Fatalf("found %d files", len(paths))
 	}
 	for _, path := range paths {

@@ -1,6 +1,12 @@
 package polytope
 
-import "slices"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+)
 
 // Description is what a file of draws keeps of its model, so that a reader needs
 // nothing else. It goes by name, and so stays true of any choice of columns.
@@ -25,19 +31,46 @@ type Described struct {
 }
 
 // Describe returns what the system says of its variables.
-func (s *System) Describe() Description {
-	if len(s.Annotations) == 0 && len(s.Objective.Terms) == 0 {
-		return Description{}
+func (s *System) Describe() Description { return s.describe(nil) }
+
+// DescribeLoops is [System.Describe], and also marks the variables that only bounds of the
+// artificial size hold. A size of zero means [System.ArtificialBound].
+func (s *System) DescribeLoops(ctx context.Context, artificial float64) (d Description, err error) {
+	loops := make([]bool, len(s.Variables))
+	if artificial = cmp.Or(artificial, s.ArtificialBound()); !math.IsInf(artificial, 1) {
+		if loops, err = s.Unlimited(ctx, artificial); err != nil {
+			return d, fmt.Errorf("looking for loops: %w", err)
+		}
 	}
-	d := Description{Variables: make([]Described, len(s.Variables)), Genes: s.Genes}
+	return s.describe(loops), nil
+}
+
+func (s *System) describe(loops []bool) Description {
+	d := Description{Variables: make([]Described, len(s.Variables)), Genes: s.Genes, LoopsKnown: loops != nil}
 	for j, v := range s.Variables {
-		d.Variables[j] = Described{Name: v.Name, Annotation: s.Annotation(j)}
+		d.Variables[j] = Described{Name: v.Name, Annotation: s.Annotation(j), Loop: loops != nil && loops[j]}
 	}
 	for _, term := range s.Objective.Terms {
 		d.Variables[term.Variable].Objective += term.Coefficient
 	}
 	if len(s.Annotations) == 0 {
-		d.Variables = slices.DeleteFunc(d.Variables, func(v Described) bool { return v.Objective == 0 })
+		d.Variables = slices.DeleteFunc(d.Variables, func(v Described) bool { return v.Objective == 0 && !v.Loop })
+	}
+	return d
+}
+
+// WithRanges returns a description of the variables that have the given ranges, with
+// those of the ranges that are finite.
+func (d Description) WithRanges(ranges []Range) Description {
+	names := make([]string, len(ranges))
+	for j, r := range ranges {
+		names[j] = r.Name
+	}
+	d.Variables = d.Of(names)
+	for j, r := range ranges {
+		if !math.IsInf(r.Greatest-r.Least, 0) {
+			d.Variables[j].Range = []float64{r.Least, r.Greatest}
+		}
 	}
 	return d
 }

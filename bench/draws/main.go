@@ -105,7 +105,7 @@ func timeStages(ctx context.Context, model *polytope.System) error {
 }
 
 func writePage(ctx context.Context, run *draws.Run) error {
-	page, err := report.OfRun(ctx, "", run, report.RunOptions{})
+	page, err := report.OfRun(ctx, "", run, 1)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,14 @@ that command's plots.`,
 		Args: cobra.ExactArgs(1),
 	})
 	c.addOutput("the .html file to write (default: NAME.report.html beside RUN)")
-	c.Flags().StringVar(&t.Model, "model", "", "the model that was sampled: supplies bounds, and finds loops exactly")
-	c.Flags().Float64Var(&t.Artificial, "artificial-bound", 0, "size from which a bound means no limit (default: a common one from 1000 up)")
+	c.addStoredFlags(&t.Stored)
 	return c.does(t.Run)
+}
+
+// addStoredFlags declares what report and compare share.
+func (c *command) addStoredFlags(s *task.Stored) {
+	flags := c.Flags()
+	flags.StringVar(&s.Model, "model", "", "the `MODEL` that was sampled, for a .csv file: adds names, subsystems, genes and loops")
+	flags.Float64Var(&s.Artificial, "artificial-bound", 0, "with --model, the size from which a bound means no limit (default: a common one from 1000 up)")
+	flags.StringVar(&s.Escher, "escher", "", "write the mean fluxes to this .json `FILE`, which an Escher map loads as reaction data")
 }

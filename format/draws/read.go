@@ -41,10 +41,10 @@ func Read(ctx context.Context, path string) (*Run, error) {
 	if err != nil {
 		return nil, fault.Invalid("%s: %w", path, err)
 	}
-	if run.Info == nil {
-		if run.Info, err = readMarker(path); err != nil {
-			return nil, err
-		}
+	if run.Info != nil {
+		run.Description = run.Info.Description
+	} else if run.Info, err = readMarker(path); err != nil {
+		return nil, err
 	}
 	return run, nil
 }

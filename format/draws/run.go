@@ -27,6 +27,8 @@ type Run struct {
 	// Info is nil if the file says nothing about the run, as with a table that
 	// has no marker beside it.
 	Info *Info
+	// Description is that in Info, if any. A caller that has the model may supply one.
+	Description polytope.Description
 
 	names   []string
 	chains  int
@@ -50,6 +52,7 @@ func Load(ctx context.Context, source Source) (*Run, error) {
 	run.chains = chains
 	if informed, ok := source.(interface{ Info() Info }); ok {
 		run.Info = new(informed.Info())
+		run.Description = run.Info.Description
 	}
 	return run, run.fill(ctx, source.Rows)
 }
@@ -96,7 +99,7 @@ func (r *Run) Rows(first int, dst []float64) error {
 // WithZeros returns the run with a variable fixed at zero for each of the names
 // that it lacks. The two runs share their draws.
 func (r *Run) WithZeros(names []string) *Run {
-	wider := &Run{names: slices.Clone(r.names), chains: r.chains, columns: slices.Clone(r.columns)}
+	wider := &Run{Description: r.Description, names: slices.Clone(r.names), chains: r.chains, columns: slices.Clone(r.columns)}
 	present := make(map[string]bool, len(r.names))
 	for _, name := range r.names {
 		present[name] = true
@@ -117,12 +120,7 @@ func (r *Run) WithZeros(names []string) *Run {
 }
 
 // Described returns what the run knows of each variable.
-func (r *Run) Described() []polytope.Described {
-	if r.Info == nil {
-		return polytope.Description{}.Of(r.names)
-	}
-	return r.Info.Description.Of(r.names)
-}
+func (r *Run) Described() []polytope.Described { return r.Description.Of(r.names) }
 
 var errNoDraws = errors.New("there are no draws")
 

@@ -28,8 +28,6 @@ type Survey struct {
 	Verdict diagnose.Verdict
 	// Noise is the largest difference near zero that is put down to rounding.
 	Noise float64
-	// Artificial is the size of the bounds that stand for no limit, or infinity.
-	Artificial float64
 }
 
 // Variable summarises one column.
@@ -45,7 +43,6 @@ func Of(ctx context.Context, run *draws.Run, threads int) (*Survey, error) {
 	s := &Survey{Run: run, Variables: make([]Variable, len(run.Names()))}
 	s.choosePieces()
 	s.findRanges(threads)
-	s.Artificial = s.artificialBound()
 	analyzers := make([]diagnose.Analyzer, parallel.Workers(threads, len(s.Variables)))
 	err := parallel.For(ctx, threads, len(s.Variables), func(worker, j int) error {
 		s.analyze(&analyzers[worker], j)

@@ -206,7 +206,7 @@ def select(
 def report(subject: Draws | Result, output: FilePath = "report.html", **flags: Any) -> Result:
     """Write the page of draws, or of a result of `volume`, `mixing`, `anneal` or `select`.
 
-    With `model=`, it marks loops exactly. A notebook shows the page as the cell's output.
+    `model=` describes draws that do not come from Carom. A notebook shows the page.
     """
     with scratch() as files:
         if flags.get("model") is not None:
@@ -223,13 +223,16 @@ def report(subject: Draws | Result, output: FilePath = "report.html", **flags: A
 def compare(
     a: Draws, b: Draws, *, names: tuple[str, str] = ("first", "second"), **flags: Any
 ) -> Result:
-    """Rank the variables by how they differ between two runs, in the DataFrame `changes`.
+    """Rank what differs between two runs, in the DataFrames `groups`, `subsystems` and `changes`.
 
-    `page=` writes a page, on which DataFrames go by their `names`.
+    `page=` writes a page, on which DataFrames go by their `names`. `per=` divides by growth
+    or an uptake, and `model=` describes draws that do not come from Carom.
     """
     if names[0].casefold() == names[1].casefold():
         raise InvalidInputError("the two runs need different names")
     with scratch() as files:
+        if flags.get("model") is not None:
+            flags["model"] = files.model(flags["model"])
         paths = files.draws(a, names[0]), files.draws(b, names[1])
         try:
             return _tabulated(run("compare", *paths, **flags))
@@ -239,7 +242,8 @@ def compare(
 
 
 def _tabulated(comparison: Result) -> Result:
-    comparison["changes"] = pd.DataFrame(comparison.changes).set_index("name")
+    for key in ("groups", "subsystems", "changes"):
+        comparison[key] = pd.DataFrame(comparison[key] or {"name": []}).set_index("name")
     return comparison
 
 

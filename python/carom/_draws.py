@@ -94,6 +94,9 @@ def write_draws(path: Path, draws: pd.DataFrame) -> None:
             info[side] = [
                 info[side][position[name]] if name in position else None for name in names
             ]
+        if not _is_unchanged(draws):
+            for variable in info.get("description", {}).get("variables", []):
+                variable.pop("range", None)
         arrays["info"] = np.array(json.dumps(info))
     np.savez(path, **arrays)
 

@@ -35,5 +35,5 @@ class Result(dict[str, Any]):
         """Have a notebook show the page that was written, if any."""
         if not (page := Path(self.get("page", ""))).is_file():
             return None
-        frame = 'sandbox="allow-scripts" style="width: 100%; height: 800px; border: 0"'
+        frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:800px;border:0"'
         return f'<iframe {frame} srcdoc="{html.escape(page.read_text("utf-8"))}"></iframe>'

@@ -37,6 +37,9 @@ def test_compare_and_report(cell: Any, tmp_path: Path) -> None:
     )
     assert set(found.changes.index) == {"RESP", "LDH"}
     assert found.changes["shift"]["LDH"] == pytest.approx(mutant["LDH"].mean() - wild["LDH"].mean())
+    assert found.changes["long_name"]["LDH"] == cell.reactions.LDH.name
+    assert sorted(found.groups["members"].explode()) == ["LDH", "RESP"]
+    assert set(found.subsystems.index) == {"Fermentation", "Respiration"}
     assert "changes=<DataFrame of 2 rows>" in repr(found)
     assert "&lt;h1&gt;wild → resA&lt;" in str(found._repr_html_())
     carom.report(wild, tmp_path / "page.html", model=cell)

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/carom-mc/carom/internal/app/result"
 )
@@ -31,6 +32,19 @@ func (a savedAnnealing) describe(p *Page) {
 	p.notes = []string{fmt.Sprintf("Seed %d.", a.Seed)}
 	p.addCharts("Cooling", "The winning run, from hot to cold.", a.cooling(quantity)...)
 	p.addCharts("Agreement of the runs", "Where many runs end at the best value, a better one is less likely to exist.", a.outcomes(quantity, best))
+	p.addTable("Assignment", "The best that was found.", a.assignment())
+}
+
+func (a savedAnnealing) assignment() *table {
+	t := &table{Noun: "variable", Columns: []column{{Title: "Value", Hint: "its value, or the side of the cut"}}}
+	for v, value := range a.Assignment {
+		name := strconv.Itoa(v + 1)
+		if v < len(a.Names) {
+			name = a.Names[v]
+		}
+		t.addRow(name, float64(value))
+	}
+	return t
 }
 
 func (a savedAnnealing) cooling(quantity string) []chart {

@@ -3,12 +3,13 @@ package report_test
 import (
 	"context"
 	"encoding/json"
-	"html"
+	"fmt"
 	"html/template"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -19,67 +20,123 @@ import (
 // bench holds the pages in frames, with a script that uses them as a reader would.
 var bench = template.Must(template.New("").Parse(`<!DOCTYPE html><meta charset="utf-8">
 {{range .Pages}}<iframe width="1280" height="900" srcdoc="{{.}}"></iframe>{{end}}
-<pre id="found"></pre>
 <script>
-onload = () => {
+onload = async () => {
   const pages = [...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument);
   const all = (page, selector) => [...page.querySelectorAll(selector)];
   const texts = (page, selector) => all(page, selector).map((node) => node.textContent);
-  const click = (page, selector, text) => all(page, selector).find((node) => node.textContent.startsWith(text)).click();
+  const click = (page, selector, text = "") => all(page, selector).find((node) => node.textContent.startsWith(text)).click();
   const fire = (node, type) => node.dispatchEvent(new Event(type));
   const search = (page, text) => fire(Object.assign(page.querySelector("input"), { value: text }), "input");
-  const names = (page) => texts(page, ".rows .name span:first-child");
-  const found = {};
-  {{.Script}}
-  document.getElementById("found").textContent = JSON.stringify(found);
+  const names = (page) => texts(page.querySelector(".rows"), ".name b");
+  const chosen = (page) => page.querySelector(".panel h3").textContent;
+  const resize = (page, width) => {
+    page.defaultView.frameElement.width = width;
+    page.defaultView.frameElement.offsetWidth;
+    fire(page.defaultView, "resize");
+  };
+  // saved clicks a button, and returns the name and text of the file that it offers.
+  const saved = async (page, selector, text) => {
+    let name, blob;
+    page.defaultView.URL.createObjectURL = (offered) => (blob = offered) && "#";
+    page.defaultView.HTMLAnchorElement.prototype.click = function () { name = this.download; };
+    click(page, selector, text);
+    return [name, await blob.text()];
+  };
+  const found = { errors: [] };
+  for (const page of pages) page.defaultView.addEventListener("error", (event) => found.errors.push(event.message));
+  try {
+    {{.Script}}
+  } catch (error) {
+    found.errors.push(String(error) + error.stack);
+  }
+  fetch("/found", { method: "POST", body: JSON.stringify(found) });
 };
 </script>`))
 
-// browse runs a script on pages in Chromium, and returns what it put in `found`.
-// Anything in the console, such as an error or a blocked request, fails the test.
-func browse(t *testing.T, script string, pages ...*report.Page) map[string]any {
+// browsers give the command that opens an address, with a new profile and no way to the network.
+var browsers = map[string]func(profile string, server *httptest.Server) ([]string, error){
+	"chromium": func(profile string, server *httptest.Server) ([]string, error) {
+		args := []string{
+			"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+			"--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-port=0", "--user-data-dir=" + profile,
+		}
+		if os.Geteuid() == 0 {
+			args = append(args, "--no-sandbox")
+		}
+		return append(args, server.URL), nil
+	},
+	"firefox-esr": func(profile string, server *httptest.Server) ([]string, error) {
+		_, port, _ := strings.Cut(server.Listener.Addr().String(), ":")
+		var preferences string
+		for name, value := range map[string]string{
+			"proxy.type": "1", "proxy.http": `"127.0.0.1"`, "proxy.ssl": `"127.0.0.1"`, "proxy.http_port": port, "proxy.ssl_port": port,
+			"proxy.failover_direct": "false", "proxy.allow_bypass": "false", "dns.disabled": "true", "trr.mode": "5",
+			"captive-portal-service.enabled": "false", "connectivity-service.enabled": "false",
+		} {
+			preferences += fmt.Sprintf("user_pref(\"network.%s\", %s);\n", name, value)
+		}
+		return []string{"--headless", "--no-remote", "--profile", profile, server.URL}, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600)
+	},
+}
+
+// browse runs a script on pages in each browser that is installed, and compares what it
+// puts in `found` with what is wanted. Any error in a page fails the test.
+func browse(t *testing.T, script string, want map[string]any, pages ...*report.Page) {
 	t.Helper()
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("no chromium on the PATH")
-	}
-	folder := t.TempDir()
 	var documents []string
 	for _, page := range pages {
 		documents = append(documents, render(t, page))
 	}
-	var outer, console strings.Builder
-	if err := bench.Execute(&outer, map[string]any{"Pages": documents, "Script": template.JS(script)}); err != nil {
+	for name := range browsers {
+		t.Run(name, func(t *testing.T) {
+			found := visit(t, name, map[string]any{"Pages": documents, "Script": template.JS(script)})
+			want["errors"] = []string{}
+			for key := range want {
+				if fmt.Sprint(found[key]) != fmt.Sprint(want[key]) {
+					t.Errorf("%s is %v, want %v", key, found[key], want[key])
+				}
+			}
+		})
+	}
+}
+
+func visit(t *testing.T, browser string, content map[string]any) map[string]any {
+	t.Helper()
+	if _, err := exec.LookPath(browser); err != nil {
+		t.Skipf("no %s on the PATH", browser)
+	}
+	answers := make(chan map[string]any, 1)
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET 127.0.0.1/{$}", func(w http.ResponseWriter, _ *http.Request) { _ = bench.Execute(w, content) })
+	routes.HandleFunc("POST 127.0.0.1/found", func(_ http.ResponseWriter, r *http.Request) {
+		var found map[string]any
+		_ = json.NewDecoder(r.Body).Decode(&found)
+		answers <- found
+	})
+	server, profile := httptest.NewServer(routes), t.TempDir()
+	defer server.Close()
+	args, err := browsers[browser](profile, server)
+	if err != nil {
 		t.Fatal(err)
-	}
-	path := filepath.Join(folder, "bench.html")
-	if err := os.WriteFile(path, []byte(outer.String()), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	flags := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
-		"--user-data-dir=" + filepath.Join(folder, "profile"), "--enable-logging=stderr", "--dump-dom",
-	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox")
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer cancel()
-	browser := exec.CommandContext(ctx, chromium, append(flags, "file://"+filepath.ToSlash(path))...)
-	browser.Stderr = &console
-	browser.Env = append(os.Environ(), "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:")
-	dom, err := browser.Output()
-	if complaints := regexp.MustCompile(`.*CONSOLE.*`).FindAllString(console.String(), 5); err != nil || complaints != nil {
-		t.Fatalf("%v %q", err, complaints)
+	run := exec.CommandContext(ctx, browser, args...)
+	run.Env = append(os.Environ(), "HOME="+profile, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:")
+	// The browser's own processes hold this pipe, so that Wait outlasts them.
+	run.Stderr, run.WaitDelay = new(strings.Builder), 20*time.Second
+	run.Cancel = func() error { return run.Process.Signal(os.Interrupt) }
+	defer func() { cancel(); _ = run.Wait() }()
+	if err := run.Start(); err != nil {
+		t.Fatal(err)
 	}
-	_, text, _ := strings.Cut(string(dom), `<pre id="found">`)
-	text, _, _ = strings.Cut(text, "</pre>")
-	var found map[string]any
-	if err := json.Unmarshal([]byte(html.UnescapeString(text)), &found); err != nil {
-		t.Fatalf("the script left %q: %v", text, err)
+	select {
+	case found := <-answers:
+		return found
+	case <-ctx.Done():
+		t.Fatal("the browser never answered")
+		return nil
 	}
-	return found
 }
 
 func render(t *testing.T, page *report.Page) string {

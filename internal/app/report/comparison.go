@@ -1,123 +1,172 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/carom-mc/carom/compare"
-	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/radix"
+	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/polytope"
 )
-
-// Compared is one side of a comparison.
-type Compared struct {
-	Title string
-	Run   *draws.Run
-}
 
 type comparison struct {
 	Page
 	*compare.Result
-	a, b Compared
+	summary *result.Comparison
+	// a and b are the runs' names, and unit follows the name of a flux.
+	a, b, unit string
 }
 
-// OfComparison makes the page of a comparison of a with b.
-func OfComparison(result *compare.Result, a, b Compared) *Page {
-	c := &comparison{Page{Kind: "Comparison", Title: a.Title + " → " + b.Title}, result, a, b}
+// OfComparison makes the page of a comparison of two runs with the given names.
+func OfComparison(found *compare.Result, summary *result.Comparison, a, b string) *Page {
+	c := &comparison{Page: Page{Kind: "Comparison", Title: a + " → " + b}, Result: found, summary: summary, a: a, b: b}
+	if c.Per != "" {
+		c.unit = " per unit of " + c.Per
+	}
 	c.addVerdict()
-	c.addFacts()
+	c.addStory()
+	c.addCharts("At a glance", "", c.largestChanges(), c.subsystemChart())
 	c.addChanges()
-	c.addOverview()
+	c.addSubsystems()
+	c.addCharts("All variables", "Point at a dot for its name.", c.overviews()...)
 	c.addUnshared()
 	return &c.Page
 }
 
 func (c *comparison) addVerdict() {
-	rate := fmt.Sprintf("At a false discovery rate of %.3g%%", 100*c.FDR)
+	rate := fmt.Sprintf("at a false discovery rate of %.3g%%", 100*c.FDR)
 	if c.MinEffect > 0 {
 		rate += fmt.Sprintf(", counting only differences above %v standard deviations", c.MinEffect)
 	}
-	switch {
+	switch growth := c.summary.GrowthStory(); {
 	case !c.A.Converged:
 		c.Verdict = Verdict{bad, "Run A has not converged", sentence(c.A.Reason) + " Do not rely on this comparison."}
 	case !c.B.Converged:
 		c.Verdict = Verdict{bad, "Run B has not converged", sentence(c.B.Reason) + " Do not rely on this comparison."}
 	case c.Discoveries == 0:
-		c.Verdict = Verdict{good, "No difference found", fmt.Sprintf("%s, none of %s differs by more than Monte Carlo error.", rate, plural(c.Tested, "variable"))}
+		c.Verdict = Verdict{good, "No difference found", fmt.Sprintf("%s None of %s differs by more than Monte Carlo error, %s.", growth, plural(c.Tested, "variable"), rate)}
 	default:
 		c.Verdict = Verdict{primary, fmt.Sprintf("Differences in %s of %s", count(c.Discoveries), plural(c.Tested, "variable")),
-			rate + ". Enough draws detect any difference, however slight, so judge each by its effect size and overlap."}
+			cmp.Or(growth+c.followers(), "They are counted "+rate+".")}
 	}
+	if c.Per != "" {
+		c.Verdict.Detail += " All fluxes on this page are" + c.unit + "."
+	}
+	c.notes = []string{"Differences are counted " + rate + ".", "Errors are Monte Carlo standard errors, from effective sample sizes. They describe the sampling, not the uncertainty of the models. " +
+		"Enough draws detect any difference, however slight, so judge each by its size."}
 }
 
-// largeEffect is Cohen's convention.
-const largeEffect = 0.8
-
-func isLarge(c compare.Change) bool { return c.Discovery && math.Abs(c.Effect.Value) >= largeEffect }
-
-func (c *comparison) addFacts() {
-	large := 0
+func (c *comparison) followers() string {
+	followers := 0
 	for _, change := range c.Changes {
-		if isLarge(change) {
-			large++
+		if change.FollowsGrowth && change.Name != c.Growth.Name {
+			followers++
 		}
 	}
-	shared := count(len(c.Changes)-c.Tested) + " fixed and equal"
-	if unshared := len(c.A.Only) + len(c.B.Only); unshared > 0 {
-		shared = count(unshared) + " more in one run only"
+	if followers == 0 {
+		return ""
 	}
-	c.facts = []fact{
-		{"Shared variables", count(len(c.Changes)), shared},
-		{"Discoveries", count(c.Discoveries), "of " + count(c.Tested) + " tested"},
-		{"Large shifts", count(large), fmt.Sprintf("%v SD or more", largeEffect)},
-		{"Draws in A", count(c.A.Draws), "least ESS " + count(c.A.MinESS)},
-		{"Draws in B", count(c.B.Draws), "least ESS " + count(c.B.MinESS)},
+	return fmt.Sprintf(" %s of the changes only follow that.", count(followers))
+}
+
+func (c *comparison) addStory() {
+	a, b := c.summary.A, c.summary.B
+	size := func(run result.ComparedRun) string {
+		return fmt.Sprintf("%s draws, least ESS %s", count(run.Draws), count(float64(run.MinESS)))
 	}
-	c.notes = []string{fmt.Sprintf("A is %s and B is %s. Errors are Monte Carlo standard errors, from effective sample sizes. "+
-		"They describe the sampling, not the uncertainty of the models.", c.a.Title, c.b.Title)}
+	c.story = []chapter{{"A: " + c.a, primary, append(a.Making(b), size(a))}, {"B: " + c.b, second, append(b.Making(a), size(b))}}
+	if common := c.summary.Common(); common != nil {
+		c.story = slices.Insert(c.story, 0, chapter{"Both", muted, common})
+	}
 }
 
 func (c *comparison) addChanges() {
 	t := &table{
-		Noun: "variable",
+		Noun: "variable", Leaders: c.Leaders(), Folds: true, RunNames: []string{c.a, c.b}, Unit: c.unit,
 		Columns: []column{
-			{Title: "Mean A", Hint: "mean in " + c.a.Title},
-			{Title: "Mean B", Hint: "mean in " + c.b.Title},
+			{Title: "Mean in " + c.a, Hint: "the mean of run A" + c.unit},
+			{Title: "Mean in " + c.b, Hint: "the mean of run B" + c.unit},
 			{Title: "Shift", Hint: "B less A, with its standard error", ErrorDigits: 1},
+			{Title: "Fold", Hint: "B over A; negative if the flux has turned round"},
 			{Title: "Effect", Hint: "the shift in pooled standard deviations", ErrorDigits: 1},
 			{Title: "Overlap", Hint: "the area that the two densities share", ErrorDigits: 1},
 			{Title: "q", Hint: "the least false discovery rate at which this is a discovery", Floor: 1e-6},
 		},
 		Tags: []tag{
-			{Label: "differs"}, {Label: "large"}, {Label: "up", Tone: second}, {Label: "down", Tone: primary}, {Label: "shape", Tone: third},
-			{Label: "fixed", Tone: muted}, {Label: "loop", Tone: caution},
+			{Label: "differs"}, {Label: "up", Tone: second, Kind: "way"}, {Label: "down", Tone: primary, Kind: "way"},
+			{Label: "reversed", Tone: bad, Kind: "way"}, {Label: "shape", Tone: third, Kind: "way"},
+			{Label: "follows growth", Tone: good, Kind: "way"}, {Label: "fixed", Tone: muted}, {Label: "loop", Tone: caution},
 		},
 	}
-	for _, change := range c.Changes {
-		t.addRow(change.Name, meanOf(change.A), meanOf(change.B), change.Shift.Value, change.Shift.SE,
-			change.Effect.Value, change.Effect.SE, change.Overlap.Value, change.Overlap.SE, toDigits(change.Q, 2))
-		a, b := c.a.Run.Column(change.A.Index), c.b.Run.Column(change.B.Index)
-		lowA, highA := radix.Range(a)
-		lowB, highB := radix.Range(b)
+	for row, change := range c.Changes {
+		t.addRow(change.Name, meanOf(change.A), meanOf(change.B), change.Shift.Value, change.Shift.StandardError, toDigits(change.Fold(), 3),
+			change.Effect.Value, change.Effect.StandardError, change.Overlap.Value, change.Overlap.StandardError, toDigits(change.Q, 2))
 		way := direction(change)
-		t.tagLast(change.Discovery, isLarge(change), way == second, way == primary, way == third,
-			change.A.Fixed || change.B.Fixed, change.Loop)
-		bars := histogramOf(change.A.Mean, change.A.Mean)
-		if change.Tested() {
-			bars = histogramOf(min(lowA, lowB), max(highA, highB), a, b)
-		}
-		t.Histograms = append(t.Histograms, bars)
-		t.Remarks = append(t.Remarks, []string{"In A: " + describe(change.A), "In B: " + describe(change.B)})
+		t.tagLast(change.Discovery, way == second, way == primary, way == bad, way == third, way == good, change.A.Fixed || change.B.Fixed, change.Loop)
+		t.Histograms = append(t.Histograms, histogramOf(marginalOf(c.A, change.A), marginalOf(c.B, change.B)))
+		t.Remarks = append(t.Remarks, []string{"In " + c.a + ": " + describe(change.A), "In " + c.b + ": " + describe(change.B)})
+		t.Ties = append(t.Ties, toDigits(ratio(change, c.Changes[t.Leaders[row]]), 5))
 	}
+	genes := slices.Concat(c.B.Compared.Description.Genes, c.A.Compared.Description.Genes)
+	t.annotate(genes, func(row int) polytope.Annotation { return c.Changes[row].Annotation })
 	t.addOpposite("loop", "not loop")
-	c.addTable("Changes", changesIntro, t)
+	hasLoops := slices.ContainsFunc(c.Changes, func(change compare.Change) bool { return change.Loop })
+	c.addTable(changesTitle, changesIntro+loopsIntro(hasLoops, c.summary.A.LoopsKnown || c.summary.B.LoopsKnown), t)
 }
 
-const changesIntro = "Discoveries first, by size of effect. A is blue and B is orange, each drawn to its own height. " +
-	"“Up” and “down” follow the sign of the shift, so a negative flux that grows is down. “Shape” marks a difference that leaves the mean alone, " +
-	"and “loop” a flux that seems held only by the artificial bounds. Filters can be combined."
+const (
+	changesTitle = "Changes"
+	changesIntro = "Largest first. Variables that move as one share a row, which “+N” unfolds. " +
+		"“Up” and “down” speak of size, whatever the sign, and “shape” marks a difference that leaves the mean alone. "
+)
 
-func meanOf(s compare.Side) float64 { return toScale(s.Mean, s.SD, 3) }
+func marginalOf(run compare.Run, s compare.Side) marginal {
+	if s.Fixed {
+		return marginal{values: []float64{s.Mean}}
+	}
+	return marginal{run.Compared.Column(s.Index), s.Range}
+}
+
+// ratio returns the constant by which a member of a group is a multiple of its leader.
+func ratio(member, leader compare.Change) float64 {
+	if math.Abs(leader.A.Mean) > math.Abs(leader.B.Mean) {
+		return member.A.Mean / leader.A.Mean
+	}
+	return member.B.Mean / leader.B.Mean
+}
+
+func (c *comparison) addSubsystems() {
+	t := &table{
+		Noun: "subsystem", LeadsTo: changesTitle,
+		Columns: []column{
+			{Title: "Total in " + c.a, Hint: "the sizes of its fluxes in run A, added up"},
+			{Title: "Total in " + c.b, Hint: "the sizes of its fluxes in run B, added up"},
+			{Title: "Shift", Hint: "B less A, with its standard error", ErrorDigits: 1},
+			{Title: "Fold", Hint: "B over A"},
+			{Title: "Flux moved", Hint: "the sizes of its reactions' changes, added up"},
+			{Title: "Changed", Hint: "reactions that differ by more than growth accounts for"},
+			{Title: "Reactions", Hint: "all but its loops"},
+		},
+		Tags: []tag{{Label: "rose", Tone: second, Kind: "way"}, {Label: "fell", Tone: primary, Kind: "way"}, {Label: "rerouted", Tone: third, Kind: "way"}},
+	}
+	for _, s := range c.summary.Subsystems {
+		t.addRow(s.Name, toDigits(float64(s.TotalA), 4), toDigits(float64(s.TotalB), 4), float64(s.Shift), float64(s.ShiftSE),
+			toDigits(float64(s.Fold), 3), toDigits(float64(s.Size), 3), float64(s.Changed), float64(len(s.Members)))
+		t.tagLast(s.Direction == "rose", s.Direction == "fell", s.Direction == "rerouted")
+	}
+	c.addTable("Subsystems", "Those whose reactions changed most come first. A total adds up the sizes of fluxes, whatever their signs, and leaves out loops. "+
+		"In one that is “rerouted”, flux has moved while the total stayed.", t)
+}
+
+func meanOf(s compare.Side) float64 {
+	// Five digits fit a narrow screen, and will do unless the draws hardly differ.
+	if s.Fixed || s.SD > 1e-5*math.Abs(s.Mean) {
+		return toDigits(toScale(s.Mean, s.SD, 3), 5)
+	}
+	return toScale(s.Mean, s.SD, 2)
+}
 
 func describe(s compare.Side) string {
 	if s.Fixed {
@@ -126,42 +175,22 @@ func describe(s compare.Side) string {
 	return typeset("mean %v, SD %.3g, ESS %s", meanOf(s), s.SD, count(s.ESS))
 }
 
-// direction returns the colour of a rise, a fall, a change of shape alone, or no change.
+// direction returns the colour of a change: none, with growth, in shape alone, a
+// reversal, a rise in size or a fall.
 func direction(c compare.Change) tone {
 	switch {
 	case !c.Discovery:
 		return muted
-	case math.Abs(c.Shift.Value) < 2*c.Shift.SE:
+	case c.FollowsGrowth:
+		return good
+	case math.Abs(c.Shift.Value) < 2*c.Shift.StandardError:
 		return third
-	case c.Shift.Value > 0:
+	case c.A.Mean*c.B.Mean < 0:
+		return bad
+	case math.Abs(c.B.Mean) > math.Abs(c.A.Mean):
 		return second
 	}
 	return primary
-}
-
-func (c *comparison) addOverview() {
-	if c.Tested == 0 {
-		return
-	}
-	means := chart{Title: "Means", X: axis{Label: "mean in A", Scale: signedLog}, Y: axis{Label: "mean in B", Scale: signedLog}}
-	effects := chart{
-		Title: "Effect and overlap", Rules: []rule{{Vertical: true}},
-		X: axis{Label: "effect size", Scale: signedLog, Include: numbers{-1, 1}}, Y: axis{Label: "overlap", Include: numbers{0, 1}},
-	}
-	for _, group := range []series{{Name: "no difference", Tone: muted}, {Name: "shape", Tone: third}, {Name: "down", Tone: primary}, {Name: "up", Tone: second}} {
-		group.Mark = dots
-		mean, effect := group, group
-		for _, change := range c.Changes[:c.Tested] {
-			if direction(change) == group.Tone {
-				mean.addPoint(change.Name, toDigits(change.A.Mean, 5), toDigits(change.B.Mean, 5))
-				effect.addPoint(change.Name, toDigits(change.Effect.Value, 3), toDigits(change.Overlap.Value, 3))
-			}
-		}
-		if mean.X != nil {
-			means.Series, effects.Series = append(means.Series, mean), append(effects.Series, effect)
-		}
-	}
-	c.sections = append(c.sections, section{Title: "All variables at a glance", Intro: "Point at a dot for its name.", Across: 2, Charts: []chart{means, effects}})
 }
 
 func (c *comparison) addUnshared() {

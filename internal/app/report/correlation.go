@@ -26,8 +26,6 @@ const (
 type correlations struct {
 	// leader holds the first member of each variable's set; a fixed variable is its own.
 	leader []int
-	// opposed says that a variable falls as its leader rises.
-	opposed []bool
 	// members and partners are indexed by leader.
 	members  map[int][]int
 	partners [][]partner
@@ -41,7 +39,7 @@ type partner struct {
 
 func correlate(ctx context.Context, s *survey.Survey, threads int) (*correlations, error) {
 	n := len(s.Variables)
-	c := &correlations{leader: make([]int, n), opposed: make([]bool, n), members: make(map[int][]int), partners: make([][]partner, n)}
+	c := &correlations{leader: make([]int, n), members: make(map[int][]int), partners: make([][]partner, n)}
 	for j := range c.leader {
 		c.leader[j] = j
 	}
@@ -49,14 +47,13 @@ func correlate(ctx context.Context, s *survey.Survey, threads int) (*correlation
 	var leaders []int
 	err := eachRow(ctx, standardized(s, varying, 256), threads, func(i int, r []float64) {
 		if k := slices.IndexFunc(r[:i], func(r float64) bool { return math.Abs(r) >= sameSet }); k >= 0 {
-			c.leader[varying[i]], c.opposed[varying[i]] = varying[k], r[k] < 0
+			c.leader[varying[i]] = varying[k]
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, j := range varying {
-		c.opposed[j] = c.opposed[j] != c.opposed[c.leader[j]]
 		if c.leader[j] = c.leader[c.leader[j]]; c.leader[j] == j {
 			leaders = append(leaders, j)
 		}
@@ -140,14 +137,6 @@ func strongest(r []float64, variables []int, least float64) (best []partner) {
 }
 
 func byStrength(a, b partner) int { return cmp.Compare(math.Abs(b.r), math.Abs(a.r)) }
-
-// between returns the correlation of a variable with a partner of its leader.
-func (c *correlations) between(variable int, p partner) float64 {
-	if c.opposed[variable] {
-		return -p.r
-	}
-	return p.r
-}
 
 type pair struct {
 	first int

@@ -18,6 +18,7 @@ type Page struct {
 	Kind, Title string
 	Verdict     Verdict
 
+	story    []chapter
 	facts    []fact
 	sections []section
 	notes    []string
@@ -42,6 +43,13 @@ const (
 	pale    tone = "pale"
 	muted   tone = "muted"
 )
+
+// chapter says how one run was made.
+type chapter struct {
+	Title string
+	Tone  tone
+	Lines []string
+}
 
 type fact struct{ Label, Value, Note string }
 
@@ -81,10 +89,10 @@ func (p *Page) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	script := asset("dom.js", "scale.js", "chart.js", "table.js", "main.js")
+	script := asset("dom.js", "scale.js", "chart.js", "save.js", "rows.js", "panel.js", "table.js", "main.js")
 	digest := sha256.Sum256([]byte(script))
 	return layout.Execute(w, map[string]any{
-		"Kind": p.Kind, "Title": p.Title, "Verdict": p.Verdict, "Facts": p.facts, "Sections": p.sections, "Notes": p.notes,
+		"Kind": p.Kind, "Title": p.Title, "Verdict": p.Verdict, "Story": p.story, "Facts": p.facts, "Sections": p.sections, "Notes": p.notes,
 		"Style":  template.CSS(asset("page.css")),
 		"Script": template.JS(script),
 		"Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'",

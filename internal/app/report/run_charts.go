@@ -36,7 +36,7 @@ func (r *RunReport) addTraces() {
 
 func (r *RunReport) traceOf(j int) chart {
 	s, v := r.Survey, r.Survey.Variables[j]
-	c := chart{Title: r.names[j], Note: fmt.Sprintf("ESS %s · R-hat %.3f", count(v.ESS()), v.RHat), X: axis{Label: "draw", Whole: true}}
+	c := chart{Title: r.names[j], Note: fmt.Sprintf("ESS %s · R-hat %.3f", count(v.ESS()), v.RHat), X: axis{Label: "draw", Whole: true}, Y: axis{Label: r.names[j]}}
 	points := min(s.Length, max(tracePoints/s.Pieces, 8))
 	for p, piece := range s.Split(s.Run.Column(j)) {
 		part := series{Mark: trace, Tone: []tone{primary, pale}[p%2]}

@@ -14,6 +14,9 @@ type savedVolume struct{ *result.Volume }
 func (v savedVolume) describe(p *Page) {
 	measure := cmp.Or(v.Measure, "volume")
 	p.Kind = strings.ToUpper(measure[:1]) + measure[1:]
+	if measure == "area" {
+		p.Kind = "Surface area"
+	}
 	p.Verdict = Verdict{good, fmt.Sprintf("The %s is %s", measure, antilog(float64(v.LogVolume), v.digits())), "It is known exactly."}
 	if v.StandardError != 0 {
 		p.Verdict.Detail = fmt.Sprintf("With %.6g%% confidence it lies between %s and %s.",

@@ -1,14 +1,18 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
-	"io"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/carom-mc/carom/compare"
+	"github.com/carom-mc/carom/polytope"
 )
 
-// Comparison is the outcome of "carom compare".
+// Comparison says what differs between two runs.
 type Comparison struct {
 	Shared      int         `json:"shared"`
 	Tested      int         `json:"tested"`
@@ -16,10 +20,15 @@ type Comparison struct {
 	Converged   bool        `json:"converged"`
 	FDR         float64     `json:"fdr"`
 	MinEffect   Number      `json:"min_effect"`
+	Per         string      `json:"per,omitempty"`
 	A           ComparedRun `json:"a"`
 	B           ComparedRun `json:"b"`
 	File        string      `json:"file,omitempty"`
 	Page        string      `json:"page,omitempty"`
+	Escher      string      `json:"escher,omitempty"`
+	Growth      *Change     `json:"growth,omitempty"`
+	Groups      []Group     `json:"groups"`
+	Subsystems  []Subsystem `json:"subsystems"`
 	Changes     []Change    `json:"changes"`
 
 	top int
@@ -27,112 +36,158 @@ type Comparison struct {
 
 // ComparedRun is one side of a comparison.
 type ComparedRun struct {
-	File      string   `json:"file"`
-	Draws     int      `json:"draws"`
-	MinESS    Number   `json:"min_ess"`
-	Converged bool     `json:"converged"`
-	Only      []string `json:"only"`
+	File  string `json:"file"`
+	Model string `json:"model,omitempty"`
+	Law   string `json:"law,omitempty"`
+	// Notes say how its model was edited and read.
+	Notes      []string `json:"notes,omitempty"`
+	Draws      int      `json:"draws"`
+	MinESS     Number   `json:"min_ess"`
+	Converged  bool     `json:"converged"`
+	LoopsKnown bool     `json:"loops_known"`
+	Only       []string `json:"only"`
 }
 
 // Change has the columns of the table that -o writes.
 type Change struct {
-	Name      string `json:"name"`
-	Discovery bool   `json:"discovery"`
-	MeanA     Number `json:"mean_a"`
-	MeanB     Number `json:"mean_b"`
-	SDA       Number `json:"sd_a"`
-	SDB       Number `json:"sd_b"`
-	ESSA      Number `json:"ess_a"`
-	ESSB      Number `json:"ess_b"`
-	Shift     Number `json:"shift"`
-	ShiftSE   Number `json:"shift_se"`
-	Effect    Number `json:"effect"`
-	EffectSE  Number `json:"effect_se"`
-	Overlap   Number `json:"overlap"`
-	OverlapSE Number `json:"overlap_se"`
-	P         Number `json:"p"`
-	Q         Number `json:"q"`
-	Loop      bool   `json:"loop"`
+	Name string `json:"name"`
+	polytope.Annotation
+	Discovery     bool   `json:"discovery"`
+	MeanA         Number `json:"mean_a"`
+	MeanB         Number `json:"mean_b"`
+	SDA           Number `json:"sd_a"`
+	SDB           Number `json:"sd_b"`
+	ESSA          Number `json:"ess_a"`
+	ESSB          Number `json:"ess_b"`
+	Shift         Number `json:"shift"`
+	ShiftSE       Number `json:"shift_se"`
+	Fold          Number `json:"fold"`
+	Size          Number `json:"size"`
+	Effect        Number `json:"effect"`
+	EffectSE      Number `json:"effect_se"`
+	Overlap       Number `json:"overlap"`
+	OverlapSE     Number `json:"overlap_se"`
+	P             Number `json:"p"`
+	Q             Number `json:"q"`
+	Loop          bool   `json:"loop"`
+	FollowsGrowth bool   `json:"follows_growth"`
+	// Group names the first member of the variable's group.
+	Group string `json:"group"`
+}
+
+// Group is a set of variables that move as one, with the figures of the first.
+type Group struct {
+	Members []string `json:"members"`
+	Change
+}
+
+// Subsystem is how one pathway has changed.
+type Subsystem struct {
+	Name string `json:"name"`
+	// Direction is "rose", "fell", "rerouted" or "same".
+	Direction string   `json:"direction"`
+	TotalA    Number   `json:"total_a"`
+	TotalB    Number   `json:"total_b"`
+	Shift     Number   `json:"shift"`
+	ShiftSE   Number   `json:"shift_se"`
+	Fold      Number   `json:"fold"`
+	Size      Number   `json:"size"`
+	Changed   int      `json:"changed"`
+	Members   []string `json:"members"`
 }
 
 // NewComparison describes the differences between two files. Its text lists the top ones.
 func NewComparison(found *compare.Result, paths []string, top int) *Comparison {
-	side := func(path string, run compare.Run) ComparedRun {
-		return ComparedRun{path, run.Draws, Number(run.MinESS), run.Converged, append([]string{}, run.Only...)}
-	}
 	r := &Comparison{
 		Shared: len(found.Changes), Tested: found.Tested, Discoveries: found.Discoveries, Converged: found.A.Converged && found.B.Converged,
-		FDR: found.FDR, MinEffect: Number(found.MinEffect), A: side(paths[0], found.A), B: side(paths[1], found.B),
-		top: top,
+		FDR: found.FDR, MinEffect: Number(found.MinEffect), Per: found.Per, A: newComparedRun(paths[0], found.A), B: newComparedRun(paths[1], found.B),
+		Groups: []Group{}, Subsystems: []Subsystem{}, top: top,
 	}
-	for _, v := range found.Changes {
-		r.Changes = append(r.Changes, Change{
-			v.Name, v.Discovery, Number(v.A.Mean), Number(v.B.Mean), Number(v.A.SD), Number(v.B.SD), Number(v.A.ESS), Number(v.B.ESS),
-			Number(v.Shift.Value), Number(v.Shift.SE), Number(v.Effect.Value), Number(v.Effect.SE),
-			Number(v.Overlap.Value), Number(v.Overlap.SE), Number(v.P), Number(v.Q), v.Loop,
+	if found.Growth != nil {
+		r.Growth = new(newChange(*found.Growth, found.Growth.Name))
+	}
+	for i, leader := range found.Leaders() {
+		change := newChange(found.Changes[i], found.Changes[leader].Name)
+		if r.Changes = append(r.Changes, change); i >= found.Tested {
+			continue
+		}
+		if i == leader {
+			r.Groups = append(r.Groups, Group{Change: change})
+		}
+		last := &r.Groups[len(r.Groups)-1]
+		last.Members = append(last.Members, change.Name)
+	}
+	for _, s := range found.Subsystems {
+		direction := []string{"fell", "same", "rose"}[s.Direction()+1]
+		if s.Direction() == 0 && s.Changed > 0 {
+			direction = "rerouted"
+		}
+		r.Subsystems = append(r.Subsystems, Subsystem{
+			s.Name, direction, Number(s.A), Number(s.B), Number(s.Shift.Value), Number(s.Shift.StandardError), Number(s.B / s.A), Number(s.Size), s.Changed, s.Members,
 		})
 	}
 	return r
 }
 
-// WriteText implements [Result].
-func (r *Comparison) WriteText(w io.Writer) {
-	fmt.Fprintf(w, "%d of %d variables differ", r.Discoveries, r.Tested)
-	if r.MinEffect > 0 {
-		fmt.Fprintf(w, " by more than %v standard deviations", r.MinEffect)
+func newComparedRun(path string, run compare.Run) ComparedRun {
+	r := ComparedRun{File: path, Draws: run.Draws, MinESS: Number(run.MinESS), Converged: run.Converged, Only: append([]string{}, run.Only...)}
+	if info := run.Compared.Info; info != nil {
+		r.Model, r.Law, r.Notes = info.Model, info.Target, info.Notes
 	}
-	fmt.Fprintf(w, ", at a false discovery rate of %.3g%%.\n", 100*r.FDR)
-	writeColumns(w, [][]string{r.A.row("A"), r.B.row("B")})
-	if equal := r.Shared - r.Tested; equal > 0 {
-		fmt.Fprintf(w, "  %d more are fixed at the same value in both.\n", equal)
-	}
-	if unshared := len(r.A.Only) + len(r.B.Only); unshared > 0 {
-		fmt.Fprintf(w, "  %d are in one run only and were left out; --absent-as-zero takes them as 0 in the other.\n", unshared)
-	}
-	if shown := min(r.top, r.Discoveries); shown > 0 {
-		fmt.Fprintln(w, "\nLargest changes (the effect is the shift in standard deviations):")
-		rows := [][]string{{"variable", "mean A", "mean B", "shift", "effect", "overlap", "q"}}
-		for _, change := range r.Changes[:shown] {
-			rows = append(rows, change.row())
-		}
-		writeColumns(w, rows)
-		if slices.ContainsFunc(r.Changes[:shown], func(v Change) bool { return v.Loop }) {
-			fmt.Fprintln(w, "  * seems to be held only by artificial bounds (a loop), so its size says little about the cell")
-		}
-	}
-	if r.File == "" && r.Page == "" {
-		fmt.Fprintln(w, "\nAdd --page changes.html for plots and a searchable table, or -o changes.csv for every variable.")
-	}
-	for _, path := range []string{r.File, r.Page} {
-		if path != "" {
-			fmt.Fprintf(w, "Wrote %s\n", Printable(path))
-		}
+	r.LoopsKnown = run.Compared.Description.LoopsKnown
+	return r
+}
+
+func newChange(c compare.Change, group string) Change {
+	return Change{
+		c.Name, c.Annotation, c.Discovery, Number(c.A.Mean), Number(c.B.Mean), Number(c.A.SD), Number(c.B.SD), Number(c.A.ESS), Number(c.B.ESS),
+		Number(c.Shift.Value), Number(c.Shift.StandardError), Number(c.Fold()), Number(c.Size), Number(c.Effect.Value), Number(c.Effect.StandardError),
+		Number(c.Overlap.Value), Number(c.Overlap.StandardError), Number(c.P), Number(c.Q), c.Loop, c.FollowsGrowth, group,
 	}
 }
 
-func (r ComparedRun) row(label string) []string {
-	row := []string{label, r.File, fmt.Sprintf("%d draws, least ESS %.0f", r.Draws, r.MinESS)}
-	if len(r.Only) > 0 {
-		row[2] += fmt.Sprintf(", %d variables that the other lacks", len(r.Only))
+// Making says how a run was made, apart from the notes that it shares with another.
+func (r ComparedRun) Making(other ComparedRun) []string {
+	var making []string
+	if r.Model != other.Model && r.Model != "" {
+		making = append(making, "model "+r.Model)
 	}
-	if !r.Converged {
-		row[2] += ", NOT CONVERGED"
+	if r.Law != other.Law {
+		making = append(making, "law: "+cmp.Or(r.Law, "uniform"))
 	}
-	return row
+	return append(making, slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return slices.Contains(other.Notes, note) })...)
 }
 
-func (v Change) row() []string {
-	row := []string{v.Name, fmt.Sprintf("%.4g", v.MeanA), fmt.Sprintf("%.4g", v.MeanB)}
-	if v.Loop {
-		row[0] += " *"
+// Common says what the making of the two runs shares.
+func (r *Comparison) Common() (common []string) {
+	if r.A.Model == r.B.Model && r.A.Model != "" {
+		common = append(common, "model "+r.A.Model)
 	}
-	if v.ShiftSE == 0 {
-		return append(row, fmt.Sprintf("%+.4g", v.Shift), "both fixed", "0", "0")
+	if r.A.Law == r.B.Law && r.A.Law != "" {
+		common = append(common, "law: "+r.A.Law)
 	}
-	q := fmt.Sprintf("%.1g", v.Q)
-	if v.Q < 1e-6 {
-		q = "<1e-6"
+	return append(common, slices.DeleteFunc(slices.Clone(r.A.Notes), func(note string) bool { return !slices.Contains(r.B.Notes, note) })...)
+}
+
+// GrowthStory says in a sentence what the objective did, or is empty if it is unknown.
+func (r *Comparison) GrowthStory() string {
+	g := r.Growth
+	if g == nil {
+		return ""
 	}
-	return append(row, fmt.Sprintf("%+.4g ± %.2g", v.Shift, v.ShiftSE), fmt.Sprintf("%+.2f ± %.2f", v.Effect, v.EffectSE),
-		fmt.Sprintf("%.3f ± %.3f", v.Overlap, v.OverlapSE), q)
+	subject := "The objective"
+	if words := strings.ToLower(g.Name + g.LongName); strings.Contains(words, "biomass") || strings.Contains(words, "growth") {
+		subject = "Growth"
+	}
+	verb := "rose"
+	if g.Shift < 0 {
+		verb = "fell"
+	}
+	switch percent := 100 * math.Abs(float64(g.Shift/g.MeanA)); {
+	case !g.Discovery || math.Abs(float64(g.Shift)) < 2*float64(g.ShiftSE):
+		return fmt.Sprintf("%s (%s) is the same in both, at %.4g.", subject, g.Name, g.MeanA)
+	case percent < 1000:
+		return fmt.Sprintf("%s (%s) %s by %s%%, from %.4g to %.4g.", subject, g.Name, verb, strconv.FormatFloat(percent, 'f', max(0, 1-int(math.Floor(math.Log10(percent)))), 64), g.MeanA, g.MeanB)
+	}
+	return fmt.Sprintf("%s (%s) %s from %.4g to %.4g.", subject, g.Name, verb, g.MeanA, g.MeanB)
 }

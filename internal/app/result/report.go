@@ -15,14 +15,16 @@ type Report struct {
 
 // ReportedRun is what a page of draws found.
 type ReportedRun struct {
-	Draws      int      `json:"draws"`
-	Variables  int      `json:"variables"`
-	Varying    int      `json:"varying"`
-	Converged  bool     `json:"converged"`
-	MinESS     Number   `json:"min_ess"`
-	MaxRHat    Number   `json:"max_rhat"`
-	Loops      []string `json:"loops"`
-	LoopsExact bool     `json:"loops_exact"`
+	Draws     int      `json:"draws"`
+	Variables int      `json:"variables"`
+	Varying   int      `json:"varying"`
+	Converged bool     `json:"converged"`
+	MinESS    Number   `json:"min_ess"`
+	MaxRHat   Number   `json:"max_rhat"`
+	Loops     []string `json:"loops"`
+	// LoopsExact is false if the loops are not known.
+	LoopsExact bool   `json:"loops_exact"`
+	Escher     string `json:"escher,omitempty"`
 }
 
 // WriteText implements [Result].
@@ -34,11 +36,12 @@ func (r *Report) WriteText(w io.Writer) {
 			{"variables", fmt.Sprintf("%d, of which %d vary", run.Variables, run.Varying)},
 		}
 		if len(run.Loops) > 0 {
-			finding := "%d fluxes seem held only by artificial bounds; --model finds them exactly"
-			if run.LoopsExact {
-				finding = "%d fluxes are held only by artificial bounds"
-			}
-			rows = append(rows, []string{"loops", fmt.Sprintf(finding, len(run.Loops))})
+			rows = append(rows, []string{"loops", fmt.Sprintf("%d fluxes are held only by artificial bounds", len(run.Loops))})
+		} else if !run.LoopsExact {
+			rows = append(rows, []string{"loops", "not known; for fluxes, --model finds them"})
+		}
+		if run.Escher != "" {
+			rows = append(rows, []string{"for Escher", run.Escher})
 		}
 		writeColumns(w, rows)
 	}

@@ -1,13 +1,13 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/carom-mc/carom/compare"
-	"github.com/carom-mc/carom/format/draws"
 	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
@@ -18,6 +18,7 @@ import (
 // Compare finds what differs between two stored runs.
 type Compare struct {
 	Common
+	Stored
 	Options compare.Options
 	// Page is an HTML file to write, or empty.
 	Page string
@@ -28,34 +29,28 @@ type Compare struct {
 
 // Run compares the two files that paths names.
 func (t *Compare) Run(ctx context.Context, paths []string) (result.Result, error) {
-	if err := t.checkFlags(); err != nil {
+	if err := cmp.Or(t.checkFlags(), t.check()); err != nil {
 		return nil, err
 	}
 	input.Reserve(t.Page)
-	var sides [2]report.Compared
-	for i, path := range paths {
-		run, err := draws.Read(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		sides[i] = report.Compared{Title: titleOf(path), Run: run}
+	runs, err := t.readRuns(ctx, paths...)
+	if err != nil {
+		return nil, err
 	}
-	if sides[0].Title == sides[1].Title {
-		sides[0].Title, sides[1].Title = paths[0], paths[1]
-	}
-	if a, b := sides[0].Run, sides[1].Run; t.AbsentAsZero {
-		sides[0].Run, sides[1].Run = a.WithZeros(b.Names()), b.WithZeros(a.Names())
+	a, b := runs[0], runs[1]
+	if t.AbsentAsZero {
+		a, b = a.WithZeros(b.Names()), b.WithZeros(a.Names())
 	}
 	t.Options.Threads, t.Options.Progress = t.Threads, t.Progress
-	found, trouble := compare.Runs(ctx, sides[0].Run, sides[1].Run, t.Options)
+	found, trouble := compare.Runs(ctx, a, b, t.Options)
 	if found == nil {
 		return nil, trouble
 	}
-	if err := t.writeFiles(found, sides); err != nil {
+	summary := result.NewComparison(found, paths, t.Top)
+	summary.File, summary.Page, summary.Escher = t.Output, t.Page, t.Escher
+	if err := t.writeFiles(found, summary); err != nil {
 		return nil, err
 	}
-	summary := result.NewComparison(found, paths, t.Top)
-	summary.File, summary.Page = t.Output, t.Page
 	return summary, trouble
 }
 
@@ -80,7 +75,14 @@ func (t *Compare) checkFlags() error {
 	return nil
 }
 
-func (t *Compare) writeFiles(found *compare.Result, sides [2]report.Compared) error {
+func (t *Compare) writeFiles(found *compare.Result, summary *result.Comparison) error {
+	means := [2]map[string]result.Number{{}, {}}
+	for _, c := range summary.Changes {
+		means[0][c.Name], means[1][c.Name] = c.MeanA, c.MeanB
+	}
+	if err := t.writeEscher(means); err != nil {
+		return err
+	}
 	if t.Output != "" {
 		if err := output.Write(t.Output, func(w io.Writer) error { return found.WriteTable(w, t.separator()) }); err != nil {
 			return err
@@ -89,5 +91,9 @@ func (t *Compare) writeFiles(found *compare.Result, sides [2]report.Compared) er
 	if t.Page == "" {
 		return nil
 	}
-	return output.Write(t.Page, report.OfComparison(found, sides[0], sides[1]).Write)
+	a, b := titleOf(summary.A.File), titleOf(summary.B.File)
+	if a == b {
+		a, b = summary.A.File, summary.B.File
+	}
+	return output.Write(t.Page, report.OfComparison(found, summary, a, b).Write)
 }

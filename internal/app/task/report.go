@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/format/draws"
 	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
@@ -19,10 +17,7 @@ import (
 // Report makes a page of a stored run or result.
 type Report struct {
 	Common
-	// Model is the file that was sampled, or empty.
-	Model string
-	// Artificial is the size from which a bound means no limit.
-	Artificial float64
+	Stored
 }
 
 // Run makes the page of the file that inputs names.
@@ -31,8 +26,8 @@ func (t *Report) Run(ctx context.Context, inputs []string) (result.Result, error
 	if t.Output == "" {
 		t.Output = withoutExtension(path) + ".report.html"
 	}
-	if !(t.Artificial >= 0) {
-		return nil, fault.Invalid("--artificial-bound must be positive")
+	if err := t.check(); err != nil {
+		return nil, err
 	}
 	if _, err := os.Stat(path); err == nil {
 		if err := checkPage(t.Output); err != nil {
@@ -55,33 +50,32 @@ func (t *Report) Run(ctx context.Context, inputs []string) (result.Result, error
 }
 
 func (t *Report) ofResult(_ context.Context, path string) (*report.Page, *result.ReportedRun, error) {
-	if t.Model != "" || t.Artificial != 0 {
-		return nil, nil, fault.Invalid("--model and --artificial-bound apply to draws, and %s holds none", path)
+	if t.Stored != (Stored{}) {
+		return nil, nil, fault.Invalid("--model, --artificial-bound and --escher apply to draws, and %s holds none", path)
 	}
 	page, err := input.Read(path, func(r io.Reader) (*report.Page, error) { return report.OfResult(titleOf(path), r) })
 	return page, nil, err
 }
 
 func (t *Report) ofRun(ctx context.Context, path string) (*report.Page, *result.ReportedRun, error) {
-	run, err := draws.Read(ctx, path)
+	runs, err := t.readRuns(ctx, path)
 	if err != nil {
 		return nil, nil, err
 	}
-	options := report.RunOptions{Artificial: t.Artificial, Threads: t.Threads}
-	if t.Model != "" {
-		if options.Model, err = format.ReadRelaxation(t.Model); err != nil {
-			return nil, nil, err
-		}
-	}
-	r, err := report.OfRun(ctx, titleOf(path), run, options)
+	run := runs[0]
+	r, err := report.OfRun(ctx, titleOf(path), run, t.Threads)
 	if err != nil {
 		return nil, nil, err
+	}
+	means := make(map[string]result.Number)
+	for j, name := range run.Names() {
+		means[name] = result.Number(r.Survey.Variables[j].Mean)
 	}
 	verdict := r.Survey.Verdict
 	return &r.Page, &result.ReportedRun{
 		Draws: r.Survey.Draws(), Variables: len(run.Names()), Varying: r.Varying, Converged: verdict.Converged,
-		MinESS: result.Number(verdict.MinESS), MaxRHat: result.Number(verdict.MaxRHat), Loops: append([]string{}, r.Loops...), LoopsExact: r.LoopsExact,
-	}, nil
+		MinESS: result.Number(verdict.MinESS), MaxRHat: result.Number(verdict.MaxRHat), Loops: append([]string{}, r.Loops...), LoopsExact: r.LoopsKnown, Escher: t.Escher,
+	}, t.writeEscher(means)
 }
 
 func titleOf(path string) string { return withoutExtension(filepath.Base(path)) }

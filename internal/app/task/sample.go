@@ -8,20 +8,22 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )
 
 // Draws says what is to be drawn, and how much of it.
 type Draws struct {
 	Region
-	boundary bool
-	opts     sample.Options
-	flags    *pflag.FlagSet
+	boundary, ranges bool
+	opts             sample.Options
+	flags            *pflag.FlagSet
 }
 
 // defaultDraws is what package sample gives if no size is asked for.
@@ -37,6 +39,7 @@ func (d *Draws) Bind(flags *pflag.FlagSet) {
 	flags.IntVar(&d.opts.ESS, "ess", 0, "instead, run until every variable has this effective sample size")
 	d.Region.Bind(flags)
 	flags.BoolVar(&d.boundary, "boundary", false, "draw from the surface, uniformly by area")
+	flags.BoolVar(&d.ranges, "ranges", false, "also keep each variable's exact range in the run, for its histograms")
 	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(Walks, ", ")+" (default: the fastest on this body)")
 	flags.IntVar(&d.opts.Chains, "chains", 0, "number of chains; more can use more cores (default: 8 to 64, by the size of the run)")
 }
@@ -76,7 +79,7 @@ func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error
 	read := time.Since(start)
 
 	t.opts.Seed, t.opts.Threads, t.opts.Progress, t.opts.Checkpoint = t.Seed, t.Threads, t.Progress, t.Checkpoint
-	target, err := t.target(ctx, r)
+	target, err := t.describedTarget(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +96,36 @@ func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error
 	summary := result.NewSample(run)
 	summary.Seconds.Read = read.Seconds()
 	return t.writeRun(ctx, run, summary, err)
+}
+
+// describedTarget prepares the walk and, meanwhile, what the file will keep of the model.
+func (t *Sample) describedTarget(ctx context.Context, r *region) (target sample.Target, err error) {
+	var description polytope.Description
+	var describing errgroup.Group
+	describing.Go(func() (err error) {
+		description, err = t.describe(ctx, r)
+		return err
+	})
+	target, err = t.target(ctx, r)
+	err = cmp.Or(err, describing.Wait())
+	target.Description = description
+	return target, err
+}
+
+func (t *Sample) describe(ctx context.Context, r *region) (polytope.Description, error) {
+	d, err := r.System.DescribeLoops(ctx, 0)
+	if err != nil {
+		// The draws are worth having without their loops, which the file then says are unknown.
+		d = r.System.Describe()
+	}
+	if !t.ranges {
+		return d, nil
+	}
+	if r.Body != nil {
+		return d, fault.Invalid("--ranges needs a model whose constraints are all linear")
+	}
+	ranges, err := r.System.Ranges(ctx, polytope.RangeOptions{Threads: t.Threads})
+	return d.WithRanges(ranges), err
 }
 
 func (t *Sample) target(ctx context.Context, r *region) (sample.Target, error) {

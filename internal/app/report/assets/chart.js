@@ -5,13 +5,15 @@ const letterWidth = 6.8;
 function makeChart(chart, height) {
   const keys = chart.series.filter((s) => s.name).map((s) => html("span", { class: `key ${classesOf(s)}` }, s.name));
   const plot = html("div", { role: "img", "aria-label": chart.title });
-  const figure = html("figure", {}, html("figcaption", {}, html("h3", {}, chart.title), chart.note ?? ""), plot, html("div", { class: "keys" }, ...keys));
+  const save = button({ class: "act", title: "Save this chart" }, () => saveChart(chart, height), "SVG");
+  const figure = html("figure", {}, html("figcaption", {}, html("h3", {}, chart.title), chart.note ?? "", save), plot, html("div", { class: "keys" }, ...keys));
   const draw = (width) => width && plot.replaceChildren(drawPlot(chart, width, height, figure));
   let drawn;
   figure.draw = () => drawn === plot.clientWidth || draw((drawn = plot.clientWidth));
   return figure;
 }
 
+const widthOfText = (words) => letterWidth * (words.length + 0.3 * (words.match(/\p{Lu}/gu)?.length ?? 0));
 const classesOf = (s) => `${s.mark} ${s.tone} ${s.stroke ?? ""}`;
 
 // Margins run across for dots, and up and down for a line.
@@ -25,28 +27,37 @@ function extentOf(chart, side) {
 
 function makeFrame(chart, width, height) {
   const [xScale, yScale] = ["x", "y"].map((side) => makeScale(chart[side], extentOf(chart, side)));
-  const yText = (v) => (chart.y.names ? shorten(chart.y.names[v], 24) : show(v));
+  const yText = (v) => (chart.y.names ? shorten(chart.y.names[v], Math.min(32, Math.floor(width / 2.6 / letterWidth))) : show(v));
   const yTicks = chart.y.hidden ? [] : yScale.ticks(Math.round(height / 55));
-  const left = 10 + (chart.y.label ? 18 : 0) + letterWidth * Math.max(0, ...yTicks.map((v) => yText(v).length));
+  const left = 10 + (chart.y.label ? 18 : 0) + Math.max(0, ...yTicks.map((v) => widthOfText(yText(v))));
   const [right, top, bottom] = [width - 10, 10, height - (chart.x.label ? 40 : 24)];
   const longest = Math.max(4, ...xScale.ticks(4).map((v) => show(v).length));
+  const x = (v) => (v === null ? NaN : left + xScale.share(v) * (right - left));
+  const y = (v) => (v === null ? NaN : bottom - yScale.share(v) * (bottom - top));
+  const xTicks = xScale.ticks(Math.min(9, Math.max(2, Math.round((right - left) / (longest * letterWidth + 28)))));
   return {
-    left, right, top, bottom, yTicks, yText,
-    xTicks: xScale.ticks(Math.min(9, Math.max(2, Math.round((right - left) / (longest * letterWidth + 28))))),
-    x: (v) => (v === null ? NaN : left + xScale.share(v) * (right - left)),
-    y: (v) => (v === null ? NaN : bottom - yScale.share(v) * (bottom - top)),
+    left, right, top, bottom, yText, x, y,
+    xTicks: spacedOut(xTicks, x, (v) => show(v).length * letterWidth + 8),
+    yTicks: chart.y.names ? yTicks : spacedOut(yTicks, y, () => 16),
   };
+}
+
+// spacedOut drops the ticks whose labels would touch an earlier one.
+function spacedOut(ticks, place, room) {
+  const kept = [];
+  for (const v of ticks) if (kept.every((w) => Math.abs(place(v) - place(w)) >= (room(v) + room(w)) / 2)) kept.push(v);
+  return kept;
 }
 
 function drawPlot(chart, width, height, figure) {
   if (chart.y.names) height = Math.max(height, 19 * chart.y.names.length + 50);
   const frame = makeFrame(chart, width, height);
   const crowded = chart.series.reduce((points, s) => points + s.x.length, 0) > 100;
-  const plot = svg("svg", { width, height, class: crowded ? "crowded" : "" },
+  const plot = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, class: crowded ? "crowded" : "" },
     ...drawAxes(chart, frame),
-    ...chart.series.flatMap((s) => drawSeries(s, frame)),
+    ...chart.series.flatMap((s) => drawSeries(s, frame, crowded ? 2 : 4)),
     ...(chart.rules ?? []).flatMap((rule) => drawRule(rule, frame)));
-  addTip(plot, figure, chart, frame);
+  if (figure) addTip(plot, figure, chart, frame);
   return plot;
 }
 
@@ -54,6 +65,7 @@ const text = (x, y, anchor, words, extra = {}) => svg("text", { x, y, "text-anch
 
 function drawAxes(chart, { left, right, top, bottom, x, y, xTicks, yTicks, yText }) {
   const middle = (top + bottom) / 2;
+  const xLabel = shorten(chart.x.label ?? "", right / letterWidth - 3);
   return [
     ...yTicks.flatMap((v) => [
       svg("line", { class: "grid", x1: left, x2: right, y1: y(v), y2: y(v) }),
@@ -63,7 +75,7 @@ function drawAxes(chart, { left, right, top, bottom, x, y, xTicks, yTicks, yText
       svg("line", { class: "grid", x1: x(v), x2: x(v), y1: top, y2: bottom + 4 }),
       text(Math.min(x(v), right + 10 - (show(v).length * letterWidth) / 2), bottom + 17, "middle", show(v)),
     ]),
-    text((left + right) / 2, bottom + 35, "middle", shorten(chart.x.label ?? "", (right - left) / letterWidth), { class: "label" }),
+    text(Math.min((left + right) / 2, right - widthOfText(xLabel) / 2), bottom + 35, "middle", xLabel, { class: "label" }),
     text(-middle, 11, "middle", shorten(chart.y.label ?? "", (bottom - top) / letterWidth), { class: "label", transform: "rotate(-90)" }),
   ];
 }
@@ -85,16 +97,17 @@ function drawRule({ vertical, at, label = "" }, { left, right, top, bottom, x, y
 
 const visible = ([x, y]) => Number.isFinite(x + y);
 const place = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
+const circle = ([x, y], r) => `M${place([x - r, y])}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const through = (points) => points.filter(visible).map((p, i) => (i ? "L" : "M") + place(p)).join("");
 const stepped = (points) => points.flatMap((p, i) => (i ? [[p[0], points[i - 1][1]], p] : [p]));
 
-function drawSeries(s, { x, y }) {
+function drawSeries(s, { x, y }, radius) {
   const path = (d, classes = classesOf(s)) => svg("path", { class: classes, d });
   const points = s.x.map((v, i) => [x(v), y(s.y[i])]);
   const shifted = (dx, dy) => s.x.map((v, i) => (s.margin[i] === null ? [NaN, NaN] : [x(v + dx * s.margin[i]), y(s.y[i] + dy * s.margin[i])]));
   switch (s.mark) {
     case "dots": {
-      const dots = path(points.filter(visible).map((p) => `M${place(p)}h0`).join(""));
+      const dots = path(points.filter(visible).map((p) => circle(p, radius)).join(""));
       const ends = s.margin ? shifted(1, 0) : [];
       return s.margin ? [path(shifted(-1, 0).map((p, i) => through([p, ends[i]])).join(""), s.tone), dots] : [dots];
     }

@@ -4,15 +4,23 @@ function heightOf(chart, across) {
   return across > 2 ? 220 : 340;
 }
 
+const tables = new Map();
+
+function searchTable(title, query) {
+  tables.get(title).find(query);
+  tables.get(title).node.scrollIntoView({ block: "center" });
+}
+
 function fillSection(node, { charts, across, table }) {
   if (charts) {
     const grid = node.appendChild(html("div", { class: "charts", "data-across": across }, ...charts.map((chart) => makeChart(chart, heightOf(chart, across)))));
     grid.style.setProperty("--across", across);
   }
   if (table) {
-    const view = new Table(table);
-    node.append(view.node);
-    view.filter();
+    const title = node.querySelector("h2").textContent;
+    tables.set(title, new Table(table, title));
+    node.append(tables.get(title).node);
+    tables.get(title).update();
   }
 }
 
