@@ -16,17 +16,45 @@ import (
 // body whatever its sign. At 1 the body is the optimal face, and the copy gets
 // tighter limits in place of a new row.
 func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, error) {
-	switch {
-	case !(0 <= fraction && fraction <= 1):
-		return nil, fault.Invalid("the fraction must lie between 0 and 1, not %v", fraction)
-	case len(s.Objective.Terms) == 0:
-		return nil, fault.Invalid("the model has no objective; limit a variable with --bound or --where instead")
+	if err := s.checkFraction(fraction); err != nil {
+		return nil, err
 	}
 	solver, err := s.solve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	optimum := s.optimum(solver)
+	edited, row := s.nearOptimum(s.optimum(solver), fraction)
+	if fraction == 1 {
+		edited.keepOptimalFace(solver)
+	} else {
+		edited.Rows = append(edited.Rows, row)
+	}
+	return edited, nil
+}
+
+// WithFractionOf is [System.WithFraction] for an optimum that was found under
+// further constraints. It always adds a row.
+func (s *System) WithFractionOf(optimum, fraction float64) (*System, error) {
+	if err := s.checkFraction(fraction); err != nil {
+		return nil, err
+	}
+	edited, row := s.nearOptimum(optimum, fraction)
+	edited.Rows = append(edited.Rows, row)
+	return edited, nil
+}
+
+func (s *System) checkFraction(fraction float64) error {
+	switch {
+	case !(0 <= fraction && fraction <= 1):
+		return fault.Invalid("the fraction must lie between 0 and 1, not %v", fraction)
+	case len(s.Objective.Terms) == 0:
+		return fault.Invalid("the model has no objective; limit a variable with --bound or --where instead")
+	}
+	return nil
+}
+
+// nearOptimum returns a copy of s that notes a fraction, and the row that enforces it.
+func (s *System) nearOptimum(optimum, fraction float64) (*System, Row) {
 	worst, best := fraction*optimum, "minimum"
 	if (optimum > 0) != s.Objective.Maximize {
 		worst = (2 - fraction) * optimum
@@ -40,18 +68,13 @@ func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, e
 	if terms := s.Objective.Terms; len(terms) == 1 && terms[0].Coefficient == 1 && s.Objective.Constant == 0 {
 		name = s.Variables[terms[0].Variable].Name
 	}
-	if fraction == 1 {
-		edited.keepOptimalFace(solver)
-	} else {
-		edited.Rows = append(edited.Rows, Row{
-			Name:  "fraction of the optimum",
-			Terms: append([]Term(nil), s.Objective.Terms...),
-			Lower: lower - s.Objective.Constant,
-			Upper: upper - s.Objective.Constant,
-		})
-	}
 	edited.noteEdit("fraction %v of the %s, %.7g: %s", fraction, best, optimum, describeLimits(name, lower, upper))
-	return edited, nil
+	return edited, Row{
+		Name:  "fraction of the optimum",
+		Terms: append([]Term(nil), s.Objective.Terms...),
+		Lower: lower - s.Objective.Constant,
+		Upper: upper - s.Objective.Constant,
+	}
 }
 
 // keepOptimalFace holds each variable and row that has a price at the optimum to its

@@ -73,6 +73,9 @@ func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, 
 		}
 		return target, err
 	}
+	if target, ok, err := curvedTarget(ctx, region, opts); ok {
+		return target, err
+	}
 	solid, isSolid := region.Body.(body.Solid)
 	if !isSolid || region.System != nil || region.LogDensity.Value != nil || opts.Density != nil || opts.Walk != "" && opts.Walk != "exact" {
 		return chartTarget(ctx, region, opts, interiorWalks)

@@ -11,9 +11,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/optimize"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -73,9 +75,6 @@ func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.Sy
 	if err != nil {
 		return nil, nil, fmt.Errorf("--where: %w", err)
 	}
-	if len(curved) > 0 && m.fraction.Given {
-		return nil, nil, fault.Invalid("--fraction needs a linear model, and --where %q is not linear; limit the objective with --where instead", curved[0])
-	}
 	// apply makes one edit if it was asked for and all before it went well.
 	apply := func(flag string, given bool, edit func(*polytope.System) (*polytope.System, error)) {
 		if err == nil && given {
@@ -95,7 +94,15 @@ func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.Sy
 	apply("knockout", m.knockouts != nil, m.withKnockouts)
 	apply("objective", m.objective != "", m.withObjective)
 	apply("clip", m.clip.Given, func(s *polytope.System) (*polytope.System, error) { return s.WithClip(m.clip.Value) })
-	apply("fraction", m.fraction.Given, func(s *polytope.System) (*polytope.System, error) { return s.WithFraction(ctx, m.fraction.Value) })
+	apply("fraction", m.fraction.Given, func(s *polytope.System) (*polytope.System, error) {
+		r := region{body.Region{System: s}}
+		for _, constraint := range curved {
+			if err := r.restrict(constraint); err != nil {
+				return nil, err
+			}
+		}
+		return optimize.WithFraction(ctx, r.Region, m.fraction.Value)
+	})
 	if err != nil {
 		return nil, nil, err
 	}

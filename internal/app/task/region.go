@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/carom-mc/carom/body"
+	"github.com/carom-mc/carom/internal/engine/curved"
 	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/fileio/input"
@@ -93,7 +94,9 @@ func (r *region) restrict(constraint expr.Constraint) error {
 	}
 	r.Body = set
 	if note := "constrained by " + constraint.String(); !slices.Contains(r.System.Notes, note) {
-		r.System.Notes = append(r.System.Notes, note)
+		noted := *r.System // which other conditions may share
+		noted.Notes = append(slices.Clone(noted.Notes), note)
+		r.System = &noted
 	}
 	return nil
 }
@@ -119,6 +122,15 @@ func (r *region) parse(flag, text string) (*expr.Expr, error) {
 func (r *region) inspect(ctx context.Context, opts polytope.RoundOptions) (*polytope.Shape, error) {
 	if r.Body == nil {
 		return r.System.Inspect(ctx, opts)
+	}
+	if cut, err := curved.New(ctx, r.System, convex.SetOf(r.Body), opts); err != nil {
+		return nil, err
+	} else if cut != nil {
+		shape := &polytope.Shape{Dimension: cut.Dimension, Notes: cut.Notes}
+		for _, readout := range cut.Readouts {
+			shape.Point, shape.Varies = append(shape.Point, readout.Offset), append(shape.Varies, readout.Wall >= 0)
+		}
+		return shape, nil
 	}
 	problem, err := rounding.NewProblem(r.Region, population.Settings{Threads: opts.Threads, Progress: opts.Progress})
 	if err != nil {

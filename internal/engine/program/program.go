@@ -68,9 +68,6 @@ func New(system *polytope.System, objective *expr.Expr, excesses []*expr.Expr, t
 // Curved returns the number of terms that need tangents.
 func (p *Program) Curved() int { return p.lifting.Curved() }
 
-// IsLinear reports whether the problem is one linear program.
-func (p *Program) IsLinear() bool { return p.Curved() == 0 && len(p.lifted.Squares) == 0 }
-
 // Solution is a point of the region, and a value that the objective is nowhere below.
 type Solution struct {
 	Point        []float64
@@ -80,7 +77,7 @@ type Solution struct {
 
 // Solve stops when the value is within gap(value, span) of the floor, where span is
 // how far it has fallen. With an error it returns the best point so far, if any.
-// Where many points tie, it returns one amid them.
+// If no term needs tangents and many points tie, it returns one amid them.
 func (p *Program) Solve(ctx context.Context, gap func(value, span float64) float64) (Solution, error) {
 	if p.Curved() == 0 {
 		x, floor, err := p.relax(ctx, p.lifted, p.limits)
@@ -134,6 +131,12 @@ func (p *Program) closeIn(ctx context.Context, objective expr.SumOfSquares, limi
 
 // relax solves the program with the tangents that it has so far.
 func (p *Program) relax(ctx context.Context, objective expr.SumOfSquares, limits []expr.Linear) (x []float64, floor float64, err error) {
+	if len(objective.Squares) == 0 && p.Curved() > 0 {
+		system := p.widened(limits)
+		system.Objective = polytope.Objective{Terms: Terms(1, objective.Terms), Constant: objective.Constant}
+		floor, x, err = system.Optimize(ctx)
+		return x, floor, err
+	}
 	density := &polytope.Density{Slope: Terms(-1, objective.Terms), Constant: -objective.Constant}
 	for _, form := range objective.Squares {
 		density.Residuals = append(density.Residuals, polytope.Residual{Terms: Terms(math.Sqrt2, form.Terms), Constant: math.Sqrt2 * form.Constant})

@@ -31,12 +31,12 @@ func (q quadric) Normal(dst, y []float64) {
 }
 
 func (q quadric) Chord(y, u []float64) (behind, ahead float64) {
-	return roots(simd.Dot64(u[:q-1], u), simd.Dot64(y[:q-1], u)+u[q-1]/2, simd.Dot64(y[:q-1], y)+y[q-1])
+	return Roots(simd.Dot64(u[:q-1], u), simd.Dot64(y[:q-1], u)+u[q-1]/2, simd.Dot64(y[:q-1], y)+y[q-1])
 }
 
-// roots returns the range on which a·t² + 2b·t + c ≤ 0, for a ≥ 0. A positive c
+// Roots returns the range on which a·t² + 2b·t + c ≤ 0, for a ≥ 0. A positive c
 // can only be rounding at the boundary, so it counts as zero.
-func roots(a, b, c float64) (behind, ahead float64) {
+func Roots(a, b, c float64) (behind, ahead float64) {
 	c = min(c, 0)
 	// Adding terms of one sign avoids cancellation in the nearer root.
 	q := math.Abs(b) + math.Sqrt(b*b-a*c)
@@ -82,5 +82,5 @@ func (b *ball) Chord(y, u []float64) (behind, ahead float64) {
 		drift += u[i] * (y[i] - c)
 		distance += (y[i] - c) * (y[i] - c)
 	}
-	return roots(speed, drift, distance-b.radius*b.radius)
+	return Roots(speed, drift, distance-b.radius*b.radius)
 }

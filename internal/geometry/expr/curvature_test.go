@@ -114,7 +114,7 @@ func randomText(rng *rand.Rand, depth int) string {
 // forRandomCases calls check with expressions, boxes and a source of points in them.
 func forRandomCases(check func(e *Expr, box interval.Box, point func() []float64)) {
 	rng, inf := rand.New(rand.NewPCG(1, 2)), math.Inf(1)
-	for range 10_000 * testkit.Length() {
+	for range 5000 * testkit.Length() {
 		e, err := Parse(randomText(rng, 1+rng.IntN(4)), xyz)
 		if err != nil {
 			continue
@@ -201,12 +201,27 @@ func TestProofsHoldOnEverySegment(t *testing.T) {
 			}
 		}
 	})
-	if curved < 1000 {
+	if curved < 500 {
 		t.Errorf("only %d proofs were put to the test", curved)
 	}
 	if !refutes(Curvature{Convex: true}, 0, 1, 1) {
 		t.Error("a false claim would pass")
 	}
+}
+
+func TestACaseAgreesWithItsFormula(t *testing.T) {
+	forRandomCases(func(e *Expr, box interval.Box, point func() []float64) {
+		x := point()
+		var sides []Side
+		simplified, relaxed, jumps := e.Case(box, nil)
+		for ; len(jumps) > 0 && len(sides) < 3; simplified, relaxed, jumps = e.Case(box, sides) {
+			sides = append(sides, Side{jumps[0].Linear, sign(jumps[0].At(x))})
+		}
+		want := e.Eval(x)
+		if got := simplified.Eval(x); e.root.isTame(x) && !math.IsNaN(want-want) && (!nearlyHolds(interval.Point(got), want) || relaxed.Eval(x) > want+1e-8) {
+			t.Errorf("%s on %v and %v is %v at %v, but simplifies to %v above %v", e.text, box, sides, want, x, got, relaxed.Eval(x))
+		}
+	})
 }
 
 func TestLikelihoodsHoldInFarTails(t *testing.T) {

@@ -170,7 +170,8 @@ func (c *curve) stepIn(a span) float64 {
 	if math.IsInf(c.spacing, 1) {
 		return c.phase
 	}
-	return c.phase + c.spacing*math.Round((a.Middle()-c.phase)/c.spacing)
+	steps := func(v float64) float64 { return (v - c.phase) / c.spacing }
+	return c.phase + c.spacing*min(max(math.Round(steps(a.Middle())), math.Ceil(steps(a.Lo))), math.Floor(steps(a.Hi)))
 }
 
 // powerCurve returns a ↦ a^p.

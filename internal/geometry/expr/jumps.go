@@ -74,7 +74,7 @@ func (c *sideCase) rangeOf(n *node) span {
 	const rounding, slight = 1e-14, 1e-12
 	values := n.bounds(c.box)
 	form, linear := n.linear()
-	if !linear || len(form.Terms) == 0 {
+	if !linear || len(form.Terms) == 0 || !form.isFinite() {
 		return values
 	}
 	own := lineOfTerms(slices.Clone(form.Terms))
@@ -112,9 +112,6 @@ func (n *node) switching() *node {
 }
 
 func (c *sideCase) simplified(n *node) *node {
-	if len(n.args) == 0 {
-		return n
-	}
 	if _, linear := n.linear(); linear {
 		if values := c.rangeOf(n); values.IsPoint() {
 			return constant(values.Lo)
@@ -155,7 +152,7 @@ func (c *sideCase) simplified(n *node) *node {
 // in abs(x) > 0, or a root, which makes a cusp of it.
 func (c *sideCase) plane(n *node, kinks bool) (Linear, bool) {
 	if at := n.switching(); at != nil && (kinks || n.jumps()) {
-		if form, linear := at.linear(); linear && len(form.Terms) > 0 {
+		if form, linear := at.linear(); linear && len(form.Terms) > 0 && form.isFinite() {
 			if n.kind == curveNode && n.jumps() {
 				form.Constant -= n.curve.stepIn(c.rangeOf(at))
 			}
@@ -197,6 +194,9 @@ func (n *node) withArgs(args []*node) *node {
 	case productNode:
 		if slices.ContainsFunc(args, func(arg *node) bool { return arg.isConstant() && arg.value == 0 }) {
 			return constant(0)
+		}
+		if math.IsInf(args[0].value, 0) || math.IsInf(args[1].value, 0) {
+			return multiply(args)
 		}
 		return product(args, []bool{false, false})
 	case curveNode:

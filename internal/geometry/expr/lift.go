@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -22,14 +23,14 @@ type Lifting struct {
 	prover *prover
 	// gradient is zero between uses.
 	gradient []float64
-	// curved has, for each term that curves, a function that gives its tangents at
-	// a point, or none where it has no finite ones.
-	curved []func(x []float64) []Linear
+	// curved has, for each term that curves, a function that gives its tangent at a point, if that is finite.
+	curved []func(x []float64) (Linear, bool)
+	added  map[string]bool
 }
 
 // NewLifting returns a lifting for points of a box.
 func NewLifting(box interval.Box) *Lifting {
-	return &Lifting{Variables: len(box), prover: newProver(box), gradient: make([]float64, len(box))}
+	return &Lifting{Variables: len(box), prover: newProver(box), gradient: make([]float64, len(box)), added: map[string]bool{}}
 }
 
 // Curved returns the number of terms that are bounded only by tangents.
@@ -57,15 +58,16 @@ func (l *Lifting) AboveSquares(e *Expr) (SumOfSquares, bool) {
 // new variables. For a term that has none there, it adds those at a point inside.
 func (l *Lifting) Tighten(x, inside []float64) {
 	const rounding = 1e-14
-	for _, tangents := range l.curved {
-		rows := tangents(x)
-		if rows == nil {
-			l.Rows = append(l.Rows, tangents(inside)...)
+	for k, tangentAt := range l.curved {
+		row, ok := tangentAt(x)
+		if ok && len(x) == l.Variables && row.At(x) <= rounding*math.Abs(row.Constant) {
+			continue
 		}
-		for _, row := range rows {
-			if len(x) < l.Variables || row.At(x) > rounding*math.Abs(row.Constant) {
-				l.Rows = append(l.Rows, row)
-			}
+		if !ok {
+			row, ok = tangentAt(inside)
+		}
+		if key := fmt.Sprint(k, row); ok && !l.added[key] {
+			l.Rows, l.added[key] = append(l.Rows, row), true
 		}
 	}
 }
@@ -153,7 +155,7 @@ func (l *Lifting) aboveCurve(n *node) Linear {
 		l.keepUnder(Linear{Constant: least}, top)
 	}
 	gradient := l.gradient
-	l.curved = append(l.curved, func(x []float64) []Linear {
+	l.curved = append(l.curved, func(x []float64) (Linear, bool) {
 		tangent := Linear{Constant: n.eval(x)}
 		n.addGradient(gradient, x, 1)
 		for _, i := range used {
@@ -163,9 +165,9 @@ func (l *Lifting) aboveCurve(n *node) Linear {
 		// One that is all but upright would only spoil the rows' scale.
 		const steepest = 1e14
 		if !(math.Abs(tangent.Constant) < steepest) || slices.ContainsFunc(tangent.Terms, func(t Term) bool { return math.Abs(t.Coefficient) > steepest }) {
-			return nil
+			return Linear{}, false
 		}
-		return []Linear{tangent.Plus(-1, top)}
+		return tangent.Plus(-1, top), true
 	})
 	return top
 }
@@ -179,8 +181,8 @@ func (l *Lifting) aboveNorm(n *node, forms []Linear) Linear {
 		tangent := func(rho float64) Linear { return form.scaled(2*rho).Plus(-rho*rho, top).Plus(-1, share) }
 		total.add(share)
 		l.Rows = append(l.Rows, tangent(-1), tangent(0), tangent(1))
-		l.curved = append(l.curved, func(x []float64) []Linear {
-			return []Linear{tangent(form.At(x) / max(n.eval(x), math.SmallestNonzeroFloat64))}
+		l.curved = append(l.curved, func(x []float64) (Linear, bool) {
+			return tangent(form.At(x) / max(n.eval(x), math.SmallestNonzeroFloat64)), true
 		})
 	}
 	l.keepUnder(total, top)

@@ -98,8 +98,15 @@ func TestProofsAndSquaresSeeThroughLoops(t *testing.T) {
 		"r.hit*(x + y*r.a) - log(1 + exp(x + y*r.a))", "normlogcdf((2*r.hit - 1)*(x + y*r.b))", "r.hit*(x + y*r.b) - exp(x + y*r.b)",
 		"r.hit*log(1/(1 + exp(-x - y*r.b))) + (1 - r.hit)*log(1 - 1/(1 + exp(-x - y*r.b)))", "-abs(r.a - x - y*r.b)",
 	} {
-		if !parseXYZ(t, "sum("+term+` for r in rows("d.csv"))`).Curvature(interval.Space(3)).Concave {
+		e := parseXYZ(t, "sum("+term+` for r in rows("d.csv"))`)
+		if !e.Curvature(interval.Space(3)).Concave {
 			t.Errorf("the sum of %s is not proved concave", term)
+		}
+		// Bounds and slopes go term by term, where values and gradients go by columns.
+		x, gradient := []float64{0.3, -0.002, 0}, make([]float64, 3)
+		e.Gradient(gradient, x)
+		if !nearlyHolds(e.Bounds(interval.At(x)), e.Eval(x)) || !nearlyHolds(e.Slope(interval.At(x), 1), gradient[1]) {
+			t.Errorf("the sum of %s is %v with slope %v", term, e.Eval(x), gradient[1])
 		}
 	}
 	checkSquares(t, parseXYZ(t, `sum((r.b - x - y*r.a)^2 for r in rows("d.csv"))`), point, 3)

@@ -145,6 +145,9 @@ func weightedSum(value float64, weights []float64, args []*node) *node {
 			otherWeights, others = append(otherWeights, weights[i]), append(others, arg)
 		}
 	}
+	if p, restWeights, rest := newPanel(otherWeights, others); p != nil {
+		otherWeights, others = append(restWeights, 1), append(rest, &node{eval: p.eval, addGradient: p.addGradient})
+	}
 	n := &node{
 		kind: sumNode, value: value, weights: weights, args: args,
 		eval: func(x []float64) float64 {

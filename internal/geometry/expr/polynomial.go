@@ -126,6 +126,14 @@ func (l Linear) Plus(factor float64, other Linear) Linear {
 	return total
 }
 
+func (l Linear) isFinite() bool {
+	zero := l.Constant - l.Constant
+	for _, term := range l.Terms {
+		zero += term.Coefficient - term.Coefficient
+	}
+	return zero == 0
+}
+
 // At returns the value at x.
 func (l Linear) At(x []float64) float64 {
 	total := l.Constant

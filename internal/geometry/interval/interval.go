@@ -57,10 +57,9 @@ func (a Interval) Middle() float64 {
 		return a.Lo/2 + a.Hi/2
 	case a.Straddles(0):
 		return 0
-	case a.Lo >= 0:
-		return min(max(1, 2*a.Lo, a.Lo*a.Lo), math.MaxFloat64)
 	default:
-		return -a.Scale(-1).Middle()
+		near := a.Abs().Lo
+		return math.Copysign(min(max(1, 2*near, near*near), math.MaxFloat64), a.Lo+a.Hi)
 	}
 }
 

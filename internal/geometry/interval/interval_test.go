@@ -39,3 +39,35 @@ func TestPolesAreApproachedFromWithin(t *testing.T) {
 		}
 	}
 }
+
+func TestNarrowingKeepsThePointsThatMeetTheRows(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		box, x, row, sum := make(Box, 3), make([]float64, 3), Row{Coordinates: []int{0, 1, 2}}, 0.0
+		for i := range box {
+			box[i], x[i] = drawn(t)
+			row.Coefficients = append(row.Coefficients, float64(rapid.IntRange(-2, 2).Draw(t, "coefficient")))
+			sum += row.Coefficients[i] * x[i]
+		}
+		row.Limits = Of(sum-1e-9, sum+rapid.SampledFrom([]float64{1e-9, 1, math.Inf(1)}).Draw(t, "room"))
+		if !box.Narrow([]Row{row}) || !box[0].Holds(x[0]) || !box[1].Holds(x[1]) || !box[2].Holds(x[2]) {
+			t.Fatalf("%v has lost %v", box, x)
+		}
+	})
+	shares, sumToOne := Box{Of(0, math.Inf(1)), Of(0.25, 9)}, []Row{{[]int{0, 1}, []float64{1, 1}, Point(1)}}
+	if !shares.Narrow(sumToOne) || shares[0] != Of(0, 0.75) || At([]float64{1, 1}).Narrow(sumToOne) {
+		t.Errorf("the shares narrow to %v", shares)
+	}
+}
+
+func TestSearchClosesInOnAMinimum(t *testing.T) {
+	f := func(b Box) Interval { return b[0].Sub(Point(1e6)).Abs().Add(b[1].Square()).Add(Point(3)) }
+	best := math.Inf(1)
+	floor, err := Search{
+		Axes:  []int{0, 1},
+		Bound: func(b Box) float64 { return f(b).Lo },
+		Visit: func(b Box) float64 { best = min(best, f(At(b.Middle())).Lo); return best - 1e-6 },
+	}.Run(t.Context(), Space(2), 1000)
+	if err != nil || floor != 3 || best > 3+1e-6 {
+		t.Errorf("the minimum lies from %v to %v; error %v", floor, best, err)
+	}
+}
