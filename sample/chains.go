@@ -69,6 +69,10 @@ func (c *chains) skip(ctx context.Context, steps int) error {
 }
 
 func advance(ctx context.Context, group walk.Group, steps int) error {
+	if watcher, ok := group.(walk.Watcher); ok {
+		watcher.Watch(ctx)
+		defer watcher.Watch(context.WithoutCancel(ctx))
+	}
 	for range steps {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -41,7 +41,7 @@ func (c *Chain) stepInBalls(lazy bool) error {
 	p, tally := c.probe, &c.state.Tally
 	p.MoveTo(c.x)
 	here := p.LogDensity(0)
-	for range c.x {
+	for move := 0; move < len(c.x) && c.stopped() == nil; move++ {
 		if lazy && c.rng.Uint64()&1 == 0 {
 			continue
 		}

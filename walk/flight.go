@@ -43,12 +43,15 @@ func (c *Chain) fly() error {
 	if density != nil && density.HasGradient() {
 		wanted = legAcceptance
 		for range int(min(math.Ceil(oracleFlight/c.state.Scale), maxLegs)) {
+			if err := c.stopped(); err != nil {
+				return err
+			}
 			p.Kick(leg / 2)
-			budget = glide(p, leg, budget)
+			budget = c.glide(leg, budget)
 			p.Kick(leg / 2)
 		}
 	} else {
-		budget = glide(p, leg, budget)
+		budget = c.glide(leg, budget)
 	}
 
 	accepted := 0.0
@@ -71,8 +74,9 @@ func (c *Chain) fly() error {
 
 // glide flies for a time, or until the budget of reflections is spent, and
 // returns what is left of the budget.
-func glide(p *convex.Probe, time float64, budget int) int {
-	for p.Aim(); budget > 0; budget-- {
+func (c *Chain) glide(time float64, budget int) int {
+	p := c.probe
+	for p.Aim(); budget > 0 && c.stopped() == nil; budget-- {
 		t := p.Exit(time)
 		p.Advance(t)
 		if t >= time {

@@ -11,6 +11,8 @@ const (
 	firstWindow = 4
 	// maxWindows limits the search for the ends of one slice.
 	maxWindows = 64
+	// maxShrinks is far more than any window needs to close on its start.
+	maxShrinks = 400
 	// A step size that is tuned past maxScale has found no end to the body.
 	maxScale = 1e100
 )
@@ -37,7 +39,7 @@ func (c *Chain) runLines(aim func(axis int)) error {
 	p := c.probe
 	p.MoveTo(c.x)
 	here, uniform := p.LogDensity(0), c.kernel.set.Density() == nil
-	for axis := range c.x {
+	for axis := 0; axis < len(c.x) && c.stopped() == nil; axis++ {
 		aim(axis)
 		behind, ahead, exact := p.Chord()
 		switch {
@@ -89,7 +91,7 @@ func (c *Chain) slice(behind, ahead, here float64) float64 {
 		behind, ahead = max(behind, lo), min(ahead, hi)
 	}
 	// The window can close on nothing only if rounding has put the start outside.
-	for least := 1e-18 * (ahead - behind); ahead-behind > least; shrunk++ {
+	for least := 1e-18 * (ahead - behind); ahead-behind > least && shrunk < maxShrinks; shrunk++ {
 		t := behind + (ahead-behind)*c.rng.Float64()
 		if onSlice(t) {
 			p.Advance(t)

@@ -26,7 +26,7 @@ func (c *Chain) bounceLifted() error {
 		height, climb := 0.0, c.rayleigh()
 		convex.Gaussian(p.Direction, c.rng)
 		p.Aim()
-		for {
+		for c.stopped() == nil {
 			toCap := max((1-height)/climb, -height/climb)
 			time := p.Exit(toCap)
 			p.Advance(time)

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -84,14 +85,14 @@ func (k *OracleKernel) NewChain(seed uint64, number int) *Chain {
 		kernel: k, probe: k.set.NewProbe(), source: *random.NewSource(seed, number),
 		x: convex.Private(n), normal: convex.Private(n), state: chainState{Scale: k.scale, Tuning: !k.fixed},
 	}
-	c.rng = rand.New(&c.source)
+	c.rng, c.stopped = rand.New(&c.source), func() error { return nil }
 	if len(k.starts) > 0 {
 		copy(c.x, k.starts[number%len(k.starts)])
 	}
 	return c
 }
 
-// Chain is one chain of an [OracleKernel]. It is a [Group] and a [Tuner].
+// Chain is one chain of an [OracleKernel]. It is a [Group], a [Tuner] and a [Watcher].
 type Chain struct {
 	kernel *OracleKernel
 	probe  *convex.Probe
@@ -103,6 +104,9 @@ type Chain struct {
 	state  chainState
 	// stretches remembers a surface walk's weight for each flat wall.
 	stretches map[int]float64
+	// stopped ends a step's loops, and before then restores x and normal.
+	stopped func() error
+	before  []float64
 }
 
 type chainState struct {
@@ -134,7 +138,20 @@ func (t Tally) Add(u Tally) Tally {
 func (c *Chain) Tally() Tally { return c.state.Tally }
 
 // Step makes one transition.
-func (c *Chain) Step() error { return c.kernel.step(c) }
+func (c *Chain) Step() error {
+	source, state := c.source, c.state
+	c.before = append(append(c.before[:0], c.x...), c.normal...)
+	err := c.kernel.step(c)
+	if stop := c.stopped(); stop != nil {
+		c.source, c.state = source, state
+		copy(c.normal, c.before[copy(c.x, c.before):])
+		return stop
+	}
+	return err
+}
+
+// Watch implements [Watcher].
+func (c *Chain) Watch(ctx context.Context) { c.stopped = ctx.Err }
 
 // Positions copies the chain's point to dst.
 func (c *Chain) Positions(dst []float64) { copy(dst, c.x) }

@@ -1,6 +1,7 @@
 package walk_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -308,5 +309,32 @@ func TestTheory(t *testing.T) {
 	}
 	if walk.DistanceBound(0.1, math.Inf(1), 1000) != 1 {
 		t.Error("a start at one point has a bound")
+	}
+}
+
+// stoppingBall ends a context after a number of questions.
+type stoppingBall struct {
+	left *int
+	stop context.CancelFunc
+}
+
+func (stoppingBall) Dimension() int { return 50 }
+
+func (b stoppingBall) Contains(x []float64) bool {
+	if *b.left--; *b.left == 0 {
+		b.stop()
+	}
+	return floats.Norm(x, 2) <= 1
+}
+
+func TestAStoppedStepEndsSoonAndLeavesNoTrace(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	left := 20
+	chain := lawtest.Must(walk.NewHitAndRun(walk.Oracle{Body: stoppingBall{&left, stop}, Starts: [][]float64{make([]float64, 50)}})).NewChain(1, 0)
+	before := lawtest.Must(chain.MarshalBinary())
+	chain.Watch(ctx)
+	if err := chain.Step(); !errors.Is(err, context.Canceled) || left < -20 || !slices.Equal(before, lawtest.Must(chain.MarshalBinary())) {
+		t.Errorf("got %v after %d more questions", err, -left)
 	}
 }

@@ -18,7 +18,7 @@ func NewRejection(b body.Body, envelope body.Solid) (*OracleKernel, error) {
 		return nil, fault.Invalid("the body has %d dimensions but its envelope has %d", b.Dimension(), envelope.Dimension())
 	}
 	return &OracleKernel{name: "rejection", set: convex.SetOf(b), step: func(c *Chain) error {
-		for range maxMisses {
+		for miss := 0; miss < maxMisses && c.stopped() == nil; miss++ {
 			c.state.Tally.Proposals++
 			envelope.Draw(c.x, c.rng)
 			if c.probe.MoveTo(c.x); c.probe.Inside(0) {

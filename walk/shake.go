@@ -62,7 +62,7 @@ func (c *Chain) bounceOnSurface(stretch Stretch, hits, redraw float64) error {
 	p, s := c.probe, &c.state
 	p.MoveTo(c.x)
 	c.leaveBoundary()
-	for {
+	for c.stopped() == nil {
 		time := p.Exit(math.Inf(1))
 		if math.IsInf(time, 1) {
 			return errUnbounded()
@@ -89,6 +89,7 @@ func (c *Chain) bounceOnSurface(stretch Stretch, hits, redraw float64) error {
 		}
 		c.leaveBoundary()
 	}
+	return c.stopped()
 }
 
 func errNoNormal() error {

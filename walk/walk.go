@@ -3,7 +3,10 @@
 // sample drives it.
 package walk
 
-import "encoding"
+import (
+	"context"
+	"encoding"
+)
 
 // Kernel is a walk that is bound to one target. It is not changed by its
 // groups, so that they can run side by side.
@@ -31,6 +34,13 @@ type Group interface {
 
 	encoding.BinaryMarshaler
 	encoding.BinaryUnmarshaler
+}
+
+// Watcher is a group whose steps can be long.
+type Watcher interface {
+	// Watch makes a step that the context's end overtakes return its error soon,
+	// and leave the group as it was.
+	Watch(ctx context.Context)
 }
 
 // Tuner is a group that adapts itself, such as its step size, while it warms up.

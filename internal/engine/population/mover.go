@@ -69,6 +69,7 @@ func (m *mover) step(ctx context.Context) (float64, error) {
 		for _, point := range points[block*len(points)/Blocks : (block+1)*len(points)/Blocks] {
 			chain, before := m.chains[block], slices.Clone(point)
 			chain.MoveTo(point)
+			chain.Watch(ctx)
 			if err := chain.Step(); err != nil {
 				return err
 			}
