@@ -26,7 +26,7 @@ const (
 	// maxCoolings, for each square root of the dimension, ends a run that never freezes.
 	maxCoolings = 1000
 	// plateauRounds is how long a population wanders on level ground.
-	plateauRounds = 30
+	plateauRounds = 100
 )
 
 // annealer is a sample of the law exp(−β·objective) on a rounded region.
@@ -62,17 +62,20 @@ func (s *search) anneal(ctx context.Context, chart *rounding.Chart) error {
 			s.typical = finite[len(finite)/2]
 		}
 		span, spread := s.typical-finite[0], finite[len(finite)*3/4]-finite[0]
-		if calm++; max(spread, least-finite[0]) > s.opts.gap(finite[0], span) {
+		gap := s.opts.gap(finite[0], span)
+		if calm++; max(spread, least-finite[0]) > gap {
 			calm = 0
 		}
 		// On a plateau the values agree, though the points have found nothing yet.
-		if least = min(least, finite[0]); calm > 0 && spread > 0 || calm > plateauRounds {
+		if least = min(least, finite[0]); calm > 0 && spread > 0 && span > 1000*gap || calm > plateauRounds {
 			return nil
 		}
 		done := min(max(math.Log(spread/span)/math.Log(s.opts.tolerance()), 0), 1)
 		s.Progress.Report(carom.Progress{Stage: "annealing", Done: done, Detail: fmt.Sprintf("best %.8g", s.result.Value)})
 		if s.result.Rounds++; finite[0] < finite[len(finite)-1] || len(finite) < len(p.values) {
 			p.cool(chart.Cloud.Rand)
+		} else {
+			p.beta = math.Inf(1) // so that a point which meets a dip stays in it
 		}
 		// In a convex valley the values spread over about n/β. One that deepens as it
 		// is entered would otherwise be met far too cold.

@@ -69,8 +69,7 @@ func (s *search) splitAtJumps(ctx context.Context) error {
 		return err
 	}
 	if !s.result.Approached && c.approached < c.reached-s.gap() && s.result.Value >= c.approached-s.gap() {
-		s.result.Approached = true
-		s.result.Notes = append(slices.Clone(s.result.Notes), "there is no least value: the objective only approaches its limit, at a jump or far out")
+		s.noteApproach("at a jump, or far out")
 	}
 	return nil
 }
@@ -173,7 +172,7 @@ func (c *cases) solveBranch(ctx context.Context, b branch, system *polytope.Syst
 	if err != nil {
 		return err
 	}
-	s.isCase, s.opts.Method, s.Progress = true, "", nil
+	s.isCase, s.isSection, s.opts.Method, s.Progress = true, c.isSection, "", nil
 	s.opts.Tolerance = c.opts.tolerance() / 4
 	if err = s.Vet(ctx); err == nil {
 		err = s.solve(ctx)
@@ -182,7 +181,7 @@ func (c *cases) solveBranch(ctx context.Context, b branch, system *polytope.Syst
 		err = s.findCentre(ctx)
 	}
 	found := s.outcome()
-	c.result.BodyCalls, c.result.ObjectiveCalls = c.result.BodyCalls+found.BodyCalls, c.result.ObjectiveCalls+found.ObjectiveCalls
+	c.count(s)
 	if found.Method != QuadraticProgram {
 		c.effort -= searchEffort
 	}

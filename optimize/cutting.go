@@ -149,6 +149,10 @@ func (s *search) newDescent(outer *rounding.Outer, points *population.Cloud, gua
 		values := d.values()
 		slices.Sort(values)
 		d.highest = values[len(values)*3/4]
+		// Level ground passes the test, but a convex function is level only at its lowest.
+		if top := values[len(values)-1]; s.opts.Method == "" && !s.proved && top-values[len(values)/2] <= 1e-9*math.Abs(top) {
+			return nil, errNotConvex
+		}
 	}
 	return d, nil
 }

@@ -43,7 +43,7 @@ func TestHostileObjectives(t *testing.T) {
 }
 
 func TestAnnealingCrossesPlateausWithoutAFormula(t *testing.T) {
-	for _, p := range problems.Deceptive[:2] {
+	for _, p := range problems.Deceptive[:3] {
 		objective := withoutGradient(problems.Function(len(p.Lower), p.Objective))
 		for seed := range uint64(5 * testkit.Length()) {
 			if found, err := optimize.Minimize(t.Context(), p.Region(), objective, optimize.Options{Seed: seed}); err != nil || !p.Reached(found.Value) {

@@ -43,8 +43,11 @@ func (s *search) judge(ctx context.Context, verdict error) error {
 		return err
 	}
 	const abyss = -1e100
-	if s.result.Value < abyss && math.IsInf(floor, -1) && !turned {
-		verdict, isOpen = errStillFalling, true
+	if (s.result.Value < abyss && !turned || s.followValley(ctx)) && math.IsInf(floor, -1) {
+		verdict, isOpen, turned = errStillFalling, true, false
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	closed := s.result.Value-floor <= s.opts.gap(s.result.Value, math.Inf(1))
 	switch {
@@ -132,8 +135,7 @@ func (s *search) learnFrom(ctx context.Context, r *ray) error {
 	switch {
 	case fall >= -gap && r.levelsOff() && r.isGradual():
 		s.offer(r.point(r.times[slices.IndexFunc(r.values, func(v float64) bool { return v <= r.values[lowest]+gap/2 })]))
-		s.result.Notes = append(slices.Clone(s.result.Notes), "there is no least value: the objective only approaches its limit as "+s.describe(r.direction))
-		s.result.Approached = true
+		s.noteApproach("as " + s.describe(r.direction))
 	case fall > gap:
 		s.offer(r.point(r.times[lowest]))
 		if err := s.findCentre(ctx); err != nil {
@@ -147,8 +149,8 @@ func (s *search) learnFrom(ctx context.Context, r *ray) error {
 
 func (s *search) describe(direction []float64) string {
 	sizes := make([]float64, len(direction))
-	for _, i := range s.used {
-		sizes[i] = math.Abs(direction[i])
+	for i, rate := range direction {
+		sizes[i] = math.Abs(rate) * (1e-9 + indicator(slices.Contains(s.used, i)))
 	}
 	i := floats.MaxIdx(sizes)
 	return fmt.Sprintf("%s goes to %v", s.System.Variables[i].Name, math.Copysign(math.Inf(1), direction[i]))

@@ -33,6 +33,8 @@ type search struct {
 	proved bool
 	// isCase says that this is one side of another problem's jumps.
 	isCase bool
+	// isSection says that it is another problem with one variable held.
+	isSection bool
 
 	result Result
 	// isEnclosed says that cuts have closed the minimisers in on every side.
