@@ -44,8 +44,8 @@ func rising(domain span, value, slope func(float64) float64, bends enclosure) *c
 	return &curve{value: value, slope: slope, domain: domain, values: turning(value), slopes: turning(slope, 0), bends: bends}
 }
 
-func scaled(factor float64, e enclosure) enclosure {
-	return func(a span) span { return e(a).Scale(factor) }
+func negated(e enclosure) enclosure {
+	return func(a span) span { return e(a).Scale(-1) }
 }
 
 var (
@@ -63,10 +63,10 @@ var (
 
 	sines    = wave(math.Sin, math.Pi/2)
 	cosines  = wave(math.Cos, 0)
-	sinCurve = &curve{value: math.Sin, slope: math.Cos, domain: everywhere, values: sines, slopes: cosines, bends: scaled(-1, sines)}
+	sinCurve = &curve{value: math.Sin, slope: math.Cos, domain: everywhere, values: sines, slopes: cosines, bends: negated(sines)}
 	cosCurve = &curve{
 		value: math.Cos, slope: func(a float64) float64 { return -math.Sin(a) }, domain: everywhere,
-		values: cosines, slopes: scaled(-1, sines), bends: scaled(-1, cosines),
+		values: cosines, slopes: negated(sines), bends: negated(cosines),
 	}
 	tanCurve = &curve{
 		value: math.Tan, slope: func(a float64) float64 { return math.Pow(math.Cos(a), -2) }, domain: everywhere,
@@ -77,7 +77,7 @@ var (
 
 	asinBends = turning(func(a float64) float64 { return a * math.Pow(1-a*a, -1.5) })
 	asinCurve = rising(unitRange, math.Asin, func(a float64) float64 { return 1 / math.Sqrt(1-a*a) }, asinBends)
-	acosCurve = rising(unitRange, math.Acos, func(a float64) float64 { return -1 / math.Sqrt(1-a*a) }, scaled(-1, asinBends))
+	acosCurve = rising(unitRange, math.Acos, func(a float64) float64 { return -1 / math.Sqrt(1-a*a) }, negated(asinBends))
 	atanCurve = rising(everywhere, math.Atan, atanSlope,
 		dying(func(a float64) float64 { return -2 * a * atanSlope(a) * atanSlope(a) }, 1/math.Sqrt(3)))
 
@@ -91,7 +91,7 @@ var (
 
 	erfBends  = dying(func(a float64) float64 { return -2 * a * erfSlope(a) }, 1/math.Sqrt2)
 	erfCurve  = rising(everywhere, math.Erf, erfSlope, erfBends)
-	erfcCurve = rising(everywhere, math.Erfc, func(a float64) float64 { return -erfSlope(a) }, scaled(-1, erfBends))
+	erfcCurve = rising(everywhere, math.Erfc, func(a float64) float64 { return -erfSlope(a) }, negated(erfBends))
 
 	normalCurve    = rising(everywhere, normalCDF, normalDensity, dying(func(a float64) float64 { return -a * normalDensity(a) }, 1))
 	logNormalCurve = rising(everywhere, logNormalCDF, logNormalSlope, turning(logNormalBend))

@@ -146,7 +146,7 @@ func weightedSum(value float64, weights []float64, args []*node) *node {
 		}
 	}
 	if p, restWeights, rest := newPanel(otherWeights, others); p != nil {
-		otherWeights, others = append(restWeights, 1), append(rest, &node{eval: p.eval, addGradient: p.addGradient})
+		otherWeights, others = slices.Concat(restWeights, []float64{1}), slices.Concat(rest, []*node{{eval: p.eval, addGradient: p.addGradient}})
 	}
 	n := &node{
 		kind: sumNode, value: value, weights: weights, args: args,

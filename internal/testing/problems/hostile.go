@@ -17,8 +17,8 @@ func onSpace(name string, n int, objective string, least float64, constraints ..
 }
 
 // onSimplex is a problem on n shares that add up to 1.
-func onSimplex(name string, n int, objective string, least float64, constraints ...string) Problem {
-	return onCube(name, n, 0, inf, objective, least, append(constraints, sum("x#", 1, n)+" - 1", "1 - "+sum("x#", 1, n))...)
+func onSimplex(name string, n int, objective string, least float64) Problem {
+	return onCube(name, n, 0, inf, objective, least, sum("x#", 1, n)+" - 1", "1 - "+sum("x#", 1, n))
 }
 
 // Deceptive lists objectives whose minimum is a small dip in level or misleading ground.
