@@ -98,6 +98,7 @@ func (s *System) WithClip(limit float64) (*System, error) {
 			return nil, fault.Invalid("±%g leaves no room for %s; choose a larger limit", limit, describeLimits(was.Name, was.Lower, was.Upper))
 		}
 	}
+	edited.clip = limit
 	edited.noteEdit("infinite bounds closed at ±%g: %d", limit, closed)
 	return edited, nil
 }

@@ -129,7 +129,16 @@ func (s *System) editsAmong(clash *EmptyError) (edits []Limit) {
 			edits = append(edits, l)
 		}
 	}
-	return edits
+	// Bounds that were only closed come last, as they are many and seldom at fault.
+	var chosen, closed []Limit
+	for _, l := range edits {
+		if s.clip > 0 && math.Abs(l.Value) == s.clip {
+			closed = append(closed, l)
+		} else {
+			chosen = append(chosen, l)
+		}
+	}
+	return append(chosen, closed...)
 }
 
 func (p *standard) emptyError(clash linprog.Clash) *EmptyError {

@@ -22,6 +22,8 @@ type System struct {
 
 	// unedited is the system before its first edit, if it has had one.
 	unedited *System
+	// clip is the size at which an edit closed the infinite bounds, or zero.
+	clip float64
 }
 
 // Variable is one coordinate with its bounds, either of which may be infinite.

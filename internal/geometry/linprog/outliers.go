@@ -28,9 +28,13 @@ func (p *Problem) RoundOff(firstSlack int) []Entry {
 // Strays lists the entries that are so far below their neighbours that they may be
 // mistakes, in order.
 func (p *Problem) Strays(firstSlack int) []Entry {
-	const share, few = 2e-7, 8
+	const share, shareAmongEnzymes, few, many = 2e-7, 1e-12, 8, 100
 	units, _ := reading(p.A, firstSlack)
-	strays := p.outliers(firstSlack, units, share, share)
+	seeming := share
+	if len(smallEntries(p.A, firstSlack, units, share)) > max(many, p.A.Entries()/many) { // so many are no accident
+		seeming = shareAmongEnzymes
+	}
+	strays := p.outliers(firstSlack, units, seeming, share)
 	// Units would explain an entry on no cycle, but are a poor excuse for a few among many of ±1.
 	rows, columns := largest(p.A, firstSlack, unscaled(p.A))
 	var tiny []Entry
