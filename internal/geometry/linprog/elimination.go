@@ -34,6 +34,7 @@ type elimination struct {
 	work    []number
 	touched []int32
 	seen    []bool
+	sizes   []float64
 	due     []uint64 // a bit for each step whose pivot is in work
 }
 
@@ -58,7 +59,7 @@ type term struct {
 func eliminate(ctx context.Context, a *sparse.Matrix, widths []float64, sound, suspects []int) (*elimination, error) {
 	n := a.Columns()
 	e := &elimination{
-		a: a, widths: widths, stepOf: slices.Repeat([]int32{-1}, n), waiting: make([]int, n),
+		a: a, widths: widths, steps: make([]step, 0, len(sound)), stepOf: slices.Repeat([]int32{-1}, n), waiting: make([]int, n),
 		work: make([]number, n), seen: make([]bool, n), due: make([]uint64, a.Rows()/64+1),
 	}
 	done := e.peel(slices.Concat(sound, suspects))
@@ -114,7 +115,7 @@ func (e *elimination) peel(rows []int) []bool {
 		if own < leastPivot*largest {
 			continue
 		}
-		e.keep(e.reduce(i), 0)
+		e.keep(e.load(i), 0)
 		done[i] = true
 		for _, j := range columns {
 			if rowSums[j] -= i; e.waiting[j] == 1 {
@@ -132,19 +133,28 @@ func (e *elimination) size(column int32, value float64) float64 {
 	return math.Abs(value) * e.widths[column]
 }
 
-// reduce clears row i of the pivots so far. An entry that is within the data's
-// round-off stays, as it may have to cancel another later.
-func (e *elimination) reduce(i int) step {
-	s := step{row: i}
+// load returns row i as it stands.
+func (e *elimination) load(i int) step {
 	columns, values := e.a.Row(i)
+	s := step{row: i, others: make([]term, len(columns))}
 	for k, j := range columns {
 		doubt := math.Abs(values[k])
 		if e.widths != nil || short(doubt) {
 			doubt = 0
 		}
 		e.waiting[j]--
-		e.touch(j)
-		e.work[j] = datum(dd.Of(values[k]), doubt, i, int(j))
+		s.others[k] = term{j, datum(dd.Of(values[k]), doubt, i, int(j))}
+	}
+	return s
+}
+
+// reduce clears row i of the pivots so far. An entry that is within the data's
+// round-off stays, as it may have to cancel another later.
+func (e *elimination) reduce(i int) step {
+	s := e.load(i)
+	for _, t := range s.others {
+		e.touch(t.at)
+		e.work[t.at] = t.number
 	}
 	for word := 0; word <= len(e.steps)/64; word++ {
 		for e.due[word] != 0 {
@@ -162,7 +172,7 @@ func (e *elimination) reduce(i int) step {
 			}
 		}
 	}
-	s.others = make([]term, 0, len(e.touched)-len(s.taken))
+	s.others = slices.Grow(s.others[:0], len(e.touched)-len(s.taken))
 	for _, j := range e.touched {
 		if e.stepOf[j] < 0 && !e.work[j].vanishes(0) {
 			s.others = append(s.others, term{j, e.work[j]})
@@ -186,13 +196,15 @@ func (e *elimination) touch(j int32) {
 // keep makes a step of a reduced row, unless all its entries vanish to the given
 // share. The pivot is the large entry whose column the fewest rows to come have.
 func (e *elimination) keep(s step, share float64) {
-	sizes, largest := make([]float64, len(s.others)), 0.0
-	for k, t := range s.others {
+	sizes, largest := e.sizes[:0], 0.0
+	for _, t := range s.others {
+		size := 0.0
 		if !t.vanishes(share) {
-			sizes[k] = e.size(t.at, t.Hi)
-			largest = max(largest, sizes[k])
+			size = e.size(t.at, t.Hi)
 		}
+		sizes, largest = append(sizes, size), max(largest, size)
 	}
+	e.sizes = sizes
 	if largest == 0 {
 		return
 	}

@@ -18,10 +18,13 @@ import (
 // by size, so elimination has the last word.
 func (r *reduction) fixByEqualities(ctx context.Context, g *Region) (changed bool, err error) {
 	g.drawDirections()
-	still := g.seemStill()
-	e, err := g.crossExamine(ctx, still)
-	if err != nil {
-		return false, err
+	var still []int
+	var e *elimination
+	if r.examined != (size{len(g.Variables), g.Dimension()}) {
+		still = g.seemStill()
+		if e, err = g.crossExamine(ctx, still); err != nil {
+			return false, err
+		}
 	}
 	if x := r.project(g); r.worstRow(x) >= 0 {
 		return true, r.reconcile(x)
@@ -30,8 +33,15 @@ func (r *reduction) fixByEqualities(ctx context.Context, g *Region) (changed boo
 		g.drawDirections()
 		still = g.seemStill()
 	}
+	fixed, err := r.fixStill(g, e, still)
+	r.examined = size{len(g.Variables) - fixed, g.Dimension()}
+	return fixed > 0, err
+}
+
+// fixStill fixes those of the variables whose motion is only round-off, and counts them.
+func (r *reduction) fixStill(g *Region, e *elimination, still []int) (fixed int, err error) {
 	if len(still) == 0 {
-		return false, nil
+		return 0, nil
 	}
 	motion, values := make([]number, len(g.Variables)), make([]number, len(g.Variables))
 	stream := random.New(0)
@@ -49,11 +59,11 @@ func (r *reduction) fixByEqualities(ctx context.Context, g *Region) (changed boo
 		}
 		r.derive(g.Variables[k], values[k].Float, values[k].doubt())
 		if j := g.Variables[k]; math.Abs(r.x[j].Sub(values[k].Float).Hi) > plainly*(1+max(r.sizes[j], values[k].doubt())) {
-			return false, ErrEmpty
+			return 0, ErrEmpty
 		}
-		changed = true
+		fixed++
 	}
-	return changed, nil
+	return fixed, nil
 }
 
 // drawDirections needs the core to be at unit precisions.

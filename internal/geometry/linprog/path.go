@@ -73,11 +73,12 @@ func (w *path) factor() {
 
 // factorSoundly is factor, with a change of core if this one has run short of digits.
 func (w *path) factorSoundly(ctx context.Context) (err error) {
-	w.caution, w.health = 1, 1
 	w.factor()
-	if _, dense := w.core.(*gaussian.Dense); dense || w.health > ailing {
+	if _, dense := w.core.(*gaussian.Dense); dense || w.health > 100*exhausted {
 		return ctx.Err()
 	}
+	w.caution = 1
+	w.weigh(func(int) float64 { return 1 })
 	if w.core, err = w.regrade(ctx, w.core, w.precision); err == nil {
 		w.health = w.core.Factor(w.precision)
 	}

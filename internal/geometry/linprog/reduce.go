@@ -55,7 +55,11 @@ type reduction struct {
 	thin            []int
 	// reconciled counts the times that B has been changed.
 	reconciled int
+	// examined is what elimination left. A region of that size needs no second look.
+	examined size
 }
+
+type size struct{ variables, dimension int }
 
 // Reduce finds the affine hull, or returns [ErrEmpty].
 func (p *Problem) Reduce(ctx context.Context) (*Region, error) {

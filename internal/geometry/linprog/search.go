@@ -17,8 +17,9 @@ import (
 // body is empty the residual stalls, and the bounds that clash lose theirs.
 type search struct {
 	*path
-	sizes  []float64      // of what has been moved into each row's B
-	rowsOf *sparse.Matrix // the transpose of A, once it is needed
+	sizes    []float64      // of what has been moved into each row's B
+	rowsOf   *sparse.Matrix // the transpose of A, once it is needed
+	squeezed int            // how many sides the last step squeezed
 }
 
 // squeeze is what one predictor step shows about the sides that lose their slack.
@@ -59,6 +60,7 @@ func (s *search) run(ctx context.Context) ([]pin, error) {
 			break
 		}
 		s.correct(q.step, nil)
+		s.squeezed = len(q.sides)
 	}
 	return nil, ErrPrecision
 }
@@ -96,11 +98,13 @@ func (s *search) tolerance(q *squeeze) float64 {
 		return 0
 	case s.spent(q):
 		return 10 * touching
-	case q.slack < thin*q.magnitude && q.steepest > 2:
+	case q.slack < thin*q.magnitude && q.steepest > 2 && q.gap < 0:
 		return touching
+	case q.steepest > 2 && s.mu > thin*thin: // a few sides stand out for a step, and pinning them would cost a round
+		return 0
 	case q.slack < thin*q.magnitude || s.mu < thin*thin:
 		return thin
-	case q.clear && math.Abs(q.steepest-1) < 0.1:
+	case (q.clear || len(q.sides) == s.squeezed) && math.Abs(q.steepest-1) < 0.1:
 		return roundOff / 4
 	}
 	return 0
