@@ -64,13 +64,13 @@ func (l *ladder) mixingTime() (Bracket, error) {
 		slow, rows, steps = p, late, math.Ldexp(1, level)
 	}
 	for level -= 2; level >= 0 && steps+math.Ldexp(1, level) > steps; level-- {
-		if err := l.ctx.Err(); err != nil {
-			return sofar(), err
-		}
 		if rows != nil {
 			slow, rows = slow.keep(rows), nil
 		}
 		p := l.times(slow, l.rungs[level])
+		if err := l.ctx.Err(); err != nil {
+			return sofar(), err
+		}
 		if late := l.unmixed(p); len(late) > 0 {
 			slow, rows, steps = p, late, steps+math.Ldexp(1, level)
 		}

@@ -272,7 +272,7 @@ func (g *general) singularSquare(stay []float64) float64 {
 		back(dst, middle)
 	}})
 	bound := 1.0
-	for l.Steps() < steps && g.ctx.Err() == nil && l.Advance() {
+	for l.Steps() < steps && l.Advance(g.ctx) {
 		r := l.Largest(1)
 		if bound = min(bound, r.Ceiling(0)); r.Residual <= exactResidual*(1-r.Value) {
 			return min(bound, r.Value+r.Residual)

@@ -125,7 +125,7 @@ func (a *analysis) solve(states []int, residual *float64, rhs ...[]float64) ([][
 		return nil, err
 	}
 	solutions := make([][]float64, len(rhs))
-	for k := range rhs {
+	for k := 0; k < len(rhs) && a.ctx.Err() == nil; k++ {
 		var left float64
 		solutions[k], left = solve(rhs[k])
 		*residual = max(*residual, left)

@@ -29,6 +29,8 @@ type Matrix struct {
 	Names []string
 	// Kind is what the entries are, if their source says so. It stands in for [Detect].
 	Kind Kind
+	// Notes says what its reader assumed, for [Chain.Notes].
+	Notes []string
 }
 
 func sparseMatrix(order, room int) Matrix {
@@ -59,7 +61,7 @@ func New(m Matrix, kind Kind) (*Chain, error) {
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
-	c := &Chain{step: 1}
+	c := &Chain{step: 1, notes: slices.Clone(m.Notes)}
 	if names := slices.Clone(m.Names); names != nil {
 		c.name = func(state int) string { return names[state] }
 	}

@@ -92,11 +92,11 @@ func (l *ladder) levels() int {
 // rung returns P to the power 2^level.
 func (l *ladder) rung(level int) (laws, error) {
 	for len(l.rungs) <= level {
+		top := l.rungs[len(l.rungs)-1]
+		next := l.times(top, top)
 		if err := l.ctx.Err(); err != nil {
 			return laws{}, err
 		}
-		top := l.rungs[len(l.rungs)-1]
-		next := l.times(top, top)
 		if next.slack > maxSlack*l.Epsilon {
 			l.factorFrom, l.rungs = len(l.rungs), append(l.rungs[:l.wholeLevel], l.whole)
 			continue
@@ -109,9 +109,14 @@ func (l *ladder) rung(level int) (laws, error) {
 	return l.rungs[level], nil
 }
 
+// product works on a band of rows at a time, and leaves the rest at zero once the context ends.
 func (l *ladder) product(a, b dense.Matrix) dense.Matrix {
-	c := dense.New(a.Rows, b.Cols)
-	dense.Gemm(l.Threads, 1, a, b, 1, c)
+	const bandWork = 8e9
+	c, band := dense.New(a.Rows, b.Cols), 1+int(bandWork/float64(a.Cols*b.Cols))
+	for first := 0; first < a.Rows && l.ctx.Err() == nil; first += band {
+		rows := min(band, a.Rows-first)
+		dense.Gemm(l.Threads, 1, a.View(first, 0, rows, a.Cols), b, 1, c.View(first, 0, rows, c.Cols))
+	}
 	return c
 }
 
@@ -142,7 +147,7 @@ func (l *ladder) factor(p laws) laws {
 	basis := l.product(l.probes, p.rows)
 	rank := 0
 	for spare := 0; spare < spareProbes; rank++ {
-		if rank == basis.Rows {
+		if rank == basis.Rows || l.ctx.Err() != nil {
 			return p
 		}
 		if orthonormalize(basis, rank) < 1e-13 {
@@ -155,7 +160,7 @@ func (l *ladder) factor(p laws) laws {
 	for i := range rebuilt.Rows {
 		f.slack = max(f.slack, simd.Distance64(rebuilt.Row(i), p.rows.Row(i))+1e-15)
 	}
-	if !(f.slack <= maxSlack*l.Epsilon/256) {
+	if !(f.slack <= maxSlack*l.Epsilon/256) || l.ctx.Err() != nil {
 		return p
 	}
 	return f

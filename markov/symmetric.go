@@ -49,12 +49,12 @@ type edge struct {
 func (e *edge) done() bool { return e.Exact || e.Lower >= e.enough }
 
 // learn takes in a Ritz value, which toEdge maps to the eigenvalue sought, in falling order.
-func (e *edge) learn(l *krylov.Lanczos, r krylov.Ritz, floor float64, toEdge func(float64) float64) {
+func (e *edge) learn(ctx context.Context, l *krylov.Lanczos, r krylov.Ritz, floor float64, toEdge func(float64) float64) {
 	value, near := toEdge(r.Value), toEdge(r.Value+r.Residual)
 	e.Lower, e.Upper = max(e.Lower, toEdge(r.Ceiling(floor))), min(e.Upper, toEdge(r.Value-r.Noise))
 	e.Value = max(0, min(value, e.Upper))
 	if !e.settled {
-		e.vector, e.settled = func() []float64 { return l.Vector(r) }, value-near < roughResidual*value
+		e.vector, e.settled = func() []float64 { return l.Vector(ctx, r) }, value-near < roughResidual*value
 	}
 	if value-near < exactResidual*value {
 		e.Bracket = Bracket{Value: value, Lower: near, Upper: toEdge(r.Value - r.Noise), Exact: true}
@@ -110,12 +110,12 @@ func (e edge) search(s *symmetric, sign, shift float64, matrix func() *mmatrix.M
 func (e *edge) iterate(s *symmetric, sign, shift float64, steps int, giveUp func() bool) {
 	for l := s.lanczos(); ; {
 		r := l.Largest(sign)
-		e.learn(l, r, min(0, sign*s.span()), func(x float64) float64 { return shift - x })
+		e.learn(s.ctx, l, r, min(0, sign*s.span()), func(x float64) float64 { return shift - x })
 		if r.Residual <= 2*r.Noise && !e.Exact {
 			e.Lower = max(e.Lower, shift-r.Value-r.Residual)
 			return
 		}
-		if e.done() || giveUp() || l.Steps() >= steps || s.ctx.Err() != nil || !l.Advance() {
+		if e.done() || giveUp() || l.Steps() >= steps || !l.Advance(s.ctx) {
 			return
 		}
 	}
@@ -129,8 +129,8 @@ func (e *edge) invert(ctx context.Context, factors *mmatrix.Factors, op krylov.O
 		op.Deflate(dst)
 	}
 	e.settled = false
-	for l := krylov.NewLanczos(op); !e.done() && l.Steps() < max(steps, 60) && ctx.Err() == nil && l.Advance(); {
-		e.learn(l, l.Largest(1), 0, func(x float64) float64 { return 1 / x })
+	for l := krylov.NewLanczos(op); !e.done() && l.Steps() < max(steps, 60) && l.Advance(ctx); {
+		e.learn(ctx, l, l.Largest(1), 0, func(x float64) float64 { return 1 / x })
 	}
 }
 
@@ -139,7 +139,7 @@ func (s *symmetric) lanczos() *krylov.Lanczos {
 	if s.plain == nil {
 		b, weights := s.block, s.symmetrized()
 		s.plain = krylov.NewLanczos(krylov.Operator{Order: b.Order(), Known: s.root, Apply: b.Product(b.threads, b.Diagonal, -1, weights, weights)})
-		s.plain.Advance()
+		s.plain.Advance(s.ctx)
 	}
 	return s.plain
 }

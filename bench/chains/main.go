@@ -45,7 +45,7 @@ func main() {
 	compare(walkOn("expander", expander(100_000), false), "law", "gap")
 	compare(circulation("expander, not reversible", 100_000), "law")
 	compare(twoBlocks("dense", 1e-3, 0), "law", "gap", "t_mix")
-	compare(twoBlocks("dense, not reversible", 1e-3, 50_000), "law", "t_mix")
+	compare(twoBlocks("dense, not reversible", 1e-3, 50_000), "law", "gap", "t_mix")
 	compare(twoBlocks("dense, stiff", 1e-14, 0), "law", "gap")
 	compare(twoBlocks("dense, stiff, not reversible", 1e-14, 50_000), "law")
 }

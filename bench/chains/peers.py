@@ -87,6 +87,11 @@ def gap_by_lapack(p: Matrix) -> Any:
     return 1 - scipy.linalg.eigvalsh(symmetrized(p), subset_by_index=[n - 2, n - 2])[0]
 
 
+def gap_by_arnoldi(p: Matrix) -> Any:
+    values = spl.eigs(p, 2, which="LR", ncv=8, tol=TOLERANCE, return_eigenvectors=False)
+    return 1 - values.real.min()
+
+
 def gap_by_deeptime(p: Matrix) -> Any:
     return 1 - np.sort(analysis.eigenvalues(p, k=2).real)[0]
 
@@ -124,6 +129,8 @@ def methods(chain: str, task: str) -> list[tuple[str, Method]]:
         if chain.startswith("dense"):
             direct = ("SciPy LAPACK", gap_by_lapack)
         found = [direct, ("SciPy Lanczos", gap_by_lanczos)]
+        if "not reversible" in chain:
+            found = [("SciPy Arnoldi", gap_by_arnoldi)]
         others = [("deeptime", gap_by_deeptime)]
     return (found[::-1] if chain.startswith("expander") else found) + others
 

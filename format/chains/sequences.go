@@ -25,7 +25,7 @@ func ReadSequences(paths []string, byColumns bool) (*markov.Chain, error) {
 			return nil, err
 		}
 	}
-	all.Sort()
+	all.Finish()
 	chain, err := markov.FromSequences(all.Names, all.Runs...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)

@@ -81,6 +81,6 @@ func readMoves(t *table.Table, from, to int) (m markov.Matrix, err error) {
 		}
 		m.Rows, m.Columns, m.Values = append(m.Rows, state(t.Cell(i, from))), append(m.Columns, state(t.Cell(i, to))), append(m.Values, weight)
 	}
-	m.Order = len(m.Names)
+	m.Order, m.Notes = len(m.Names), t.Notes()
 	return m, nil
 }

@@ -46,7 +46,7 @@ func (s *Sequences) ReadTable(r io.Reader, byColumns bool) error {
 func (s *Sequences) addPanel(t *table.Table, state int) error {
 	who, when := t.Column(sequenceHeadings...), t.Column(timeHeadings...)
 	for j, heading := range t.Rows[0].Cells {
-		if who < 0 && j != state && j != when && heading != "" {
+		if who < 0 && j != state && j != when && !slices.Contains(remarkHeadings, plain(heading)) {
 			return t.Errorf(0, j, `if the column %.60q tells the sequences apart, head it "sequence"; if it orders them, "time"; otherwise remove it`, heading)
 		}
 	}

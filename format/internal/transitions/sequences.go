@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/carom-mc/carom/format/internal/words"
 	"github.com/carom-mc/carom/internal/fileio/table"
@@ -31,6 +32,7 @@ type Sequences struct {
 var (
 	stateHeadings    = []string{"state", "states", "status"}
 	sequenceHeadings = []string{"sequence", "trajectory", "run", "chain", "id", "subject", "patient", "user", "session"}
+	remarkHeadings   = []string{"", "note", "notes", "remark", "remarks", "comment", "comments"}
 	timeHeadings     = []string{"time", "t", "step", "index", "iteration", "date", "day", "week", "month", "year", "period"}
 )
 
@@ -111,7 +113,8 @@ func layoutOf(text string, sheet bool) (l layout) {
 
 func isRemark(line string) bool {
 	line = strings.TrimSpace(line)
-	return line == "#" || strings.HasPrefix(line, "# ") || table.IsFence(line)
+	rest, marked := strings.CutPrefix(line, "#")
+	return marked && (rest == "" || rest != strings.TrimLeftFunc(rest, unicode.IsSpace)) || table.IsFence(line)
 }
 
 func isStateHeading(cell string) bool {
@@ -280,8 +283,23 @@ func (s *Sequences) state(name string) int {
 	return state
 }
 
-// Sort puts the states in order if all are numbers. It ends the reading.
-func (s *Sequences) Sort() {
+// Finish notes what may surprise, and puts the states in order if all are numbers.
+func (s *Sequences) Finish() {
+	if len(s.Runs) > 1 {
+		s.Notes = append(s.Notes, fmt.Sprintf("%d sequences were read, and no move is counted from one to the next", len(s.Runs)))
+	}
+	first := map[string]string{}
+	for _, name := range s.Names {
+		if other, found := first[loosely(name)]; found {
+			s.Notes = append(s.Notes, fmt.Sprintf("%.60q and %.60q are two states", other, name))
+			break
+		}
+		first[loosely(name)] = name
+	}
+	s.sortNumbers()
+}
+
+func (s *Sequences) sortNumbers() {
 	values, order, place := make([]float64, len(s.Names)), make([]int, len(s.Names)), make([]int, len(s.Names))
 	for state, name := range s.Names {
 		var err error

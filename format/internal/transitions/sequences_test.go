@@ -14,7 +14,7 @@ func sequences(text string, sheet, byColumns bool) string {
 	if err := s.Read(strings.NewReader(text), sheet, byColumns); err != nil {
 		return err.Error()
 	}
-	s.Sort()
+	s.Finish()
 	return fmt.Sprintf("%q %v", s.Names, s.Runs)
 }
 
@@ -65,7 +65,7 @@ func FuzzSequences(f *testing.F) {
 		if s.Read(strings.NewReader(text), sheet, byColumns) != nil {
 			return
 		}
-		s.Sort()
+		s.Finish()
 		if c, err := markov.FromSequences(s.Names, s.Runs...); err == nil && c.Observed() > float64(len(text)) {
 			t.Errorf("%v moves in %d bytes", c.Observed(), len(text))
 		}

@@ -51,7 +51,7 @@ func Read(r io.Reader) (markov.Matrix, error) {
 			}
 		}
 	}
-	return markov.Matrix{Order: n, Values: values, Names: names, Kind: cornerKind(t, m)}, nil
+	return markov.Matrix{Order: n, Values: values, Names: names, Kind: cornerKind(t, m), Notes: t.Notes()}, nil
 }
 
 // cornerKind returns what the corner of a matrix with both labels says of its entries.

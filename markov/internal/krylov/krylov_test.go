@@ -23,7 +23,7 @@ func TestLanczosBracketsBothEnds(t *testing.T) {
 	const n = 200
 	op, edge := toeplitz(n, 1, 3, 1), 2*math.Cos(math.Pi/(n+1))
 	l := krylov.NewLanczos(op)
-	for l.Steps() < 2*n && l.Advance() {
+	for l.Steps() < 2*n && l.Advance(t.Context()) {
 		if r := l.Largest(1); r.Value > 3+edge+r.Noise || r.Ceiling(0) < 3+edge {
 			t.Fatalf("after %d steps the bounds are %v and %v", l.Steps(), r.Value, r.Ceiling(0))
 		}
@@ -35,7 +35,7 @@ func TestLanczosBracketsBothEnds(t *testing.T) {
 	if math.Abs(top.Value-3-edge) > 1e-12 || math.Abs(bottom.Value+3-edge) > 1e-12 {
 		t.Errorf("the ends are %v and %v", -bottom.Value, top.Value)
 	}
-	x, image := l.Vector(top), make([]float64, n)
+	x, image := l.Vector(t.Context(), top), make([]float64, n)
 	op.Apply(image, x)
 	if floats.AddScaled(image, -top.Value, x); floats.Norm(image, 2) > 1e-8*floats.Norm(x, 2) {
 		t.Errorf("the vector's residual is %v", floats.Norm(image, 2))

@@ -1,6 +1,7 @@
 package krylov
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -34,13 +35,15 @@ func NewLanczos(op Operator) *Lanczos {
 // Steps returns the number of products so far.
 func (l *Lanczos) Steps() int { return len(l.alpha) }
 
-// Advance takes a few more steps, and returns false if the space had run out.
-func (l *Lanczos) Advance() bool {
-	if l.exhausted {
+// Advance takes a few more steps, and returns false if the space had run out or ctx had ended.
+func (l *Lanczos) Advance(ctx context.Context) bool {
+	if l.exhausted || l.Steps() > 0 && ctx.Err() != nil {
 		return false
 	}
 	for count := 1 + min(l.Steps()/16, 100); count > 0 && !l.exhausted; count-- {
-		l.step()
+		if l.step(); ctx.Err() != nil {
+			break
+		}
 	}
 	return true
 }
@@ -99,11 +102,14 @@ func (l *Lanczos) Largest(sign float64) Ritz {
 	return r
 }
 
-// Vector returns the estimate's eigenvector, by running the recurrence again.
-func (l *Lanczos) Vector(r Ritz) []float64 {
+// Vector returns the estimate's eigenvector, by running the recurrence again. It is
+// unfinished if ctx ends.
+func (l *Lanczos) Vector(ctx context.Context, r Ritz) []float64 {
 	again, sum := NewLanczos(l.op), l.op.vector()
 	for k, weight := range r.weights {
-		if k > 0 {
+		if k > 0 && ctx.Err() != nil {
+			break
+		} else if k > 0 {
 			again.step()
 		}
 		simd.AddScaled64(sum, weight, again.current)
