@@ -3,7 +3,6 @@ package anneal
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/graph"
@@ -67,12 +66,7 @@ func Ising(ctx context.Context, g *graph.Graph, opts Options) (Result, error) {
 	if err := validate(g, opts); err != nil {
 		return Result{}, err
 	}
-	p := problem{system: newSystem(g, 1), graph: g, sign: 1, down: -1, term: product}
-	for _, e := range g.Edges {
-		if e.U == e.V {
-			p.addField(e.U, e.Weight)
-		}
-	}
+	p := problem{system: isingSystem(g), graph: g, sign: 1, down: -1, term: product}
 	return p.solve(ctx, opts)
 }
 
@@ -175,9 +169,4 @@ func (p problem) solve(ctx context.Context, opts Options) (Result, error) {
 		r.Trace[i].Best, r.Trace[i].Mean = p.objective(stage.Best), p.objective(stage.Mean)
 	}
 	return r, err
-}
-
-// offset returns the constant by which a score exceeds the system's energy.
-func (p problem) offset() float64 {
-	return p.score(slices.Repeat([]int8{1}, len(p.fields))) - p.allUp()
 }

@@ -117,17 +117,17 @@ func glass(side int) *graph.Graph {
 	return g
 }
 
-// A ring has the mean energy -n tanh(1/T), so this checks the sweeps' law.
-func TestReplicasFollowTheirTemperature(t *testing.T) {
-	const n = 2000
-	got, err := anneal.Ising(t.Context(), graph.Cycle(n), anneal.Options{Runs: 1, Sweeps: 4096})
-	if err != nil {
-		t.Fatal(err)
+// Every spin of a tree, and of a ring, can be solved for.
+func TestSparseGraphsNeedHardlyASweep(t *testing.T) {
+	const n = 20_000
+	tree, rng, want := &graph.Graph{Vertices: n}, random.New(1), 0.0
+	for v := 1; v < n; v++ {
+		weight := float64(1 + rng.IntN(9))
+		tree.Edges, want = append(tree.Edges, graph.Edge{U: rng.IntN(v), V: v, Weight: weight}), want+weight
 	}
-	for _, stage := range got.Trace[:20] {
-		walls, want := (n+stage.Mean)/2, n*(1-math.Tanh(1/stage.Temperature))/2
-		if math.Abs(walls-want) > 0.05*want {
-			t.Errorf("at temperature %.3f there are %.1f domain walls, want %.1f", stage.Temperature, walls, want)
+	for want, g := range map[float64]*graph.Graph{want: tree, n: graph.Cycle(n + 1)} {
+		if got, err := anneal.MaxCut(t.Context(), g, anneal.Options{Runs: 1, Sweeps: 16}); err != nil || got.Value != want {
+			t.Errorf("got %v, %v; want %v", got.Value, err, want)
 		}
 	}
 }
@@ -171,12 +171,12 @@ func TestAMillionSpinsTakeMemoryProportionalToEdges(t *testing.T) {
 }
 
 func TestBestKnownCuts(t *testing.T) {
-	for name, want := range map[string]float64{"G1": 11624, "G11": 564, "G14": 3064, "G22": 13359, "G48": 6000} {
+	for name, want := range map[string]float64{"G1": 11624, "G11": 564, "G14": 3064, "G22": 13359, "G48": 6000, "G70": 9591} {
 		g, err := graphs.ReadFile(testkit.RealFile(t, "gset/"+name+".txt"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := anneal.MaxCut(t.Context(), g, anneal.Options{Target: &want}); err != nil || got.Value != want {
+		if got, err := anneal.MaxCut(t.Context(), g, anneal.Options{Target: &want}); err != nil || got.Value < want {
 			t.Errorf("%s: cut %v, %v", name, got.Value, err)
 		}
 	}

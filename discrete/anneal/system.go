@@ -49,6 +49,17 @@ func newSystem(g *graph.Graph, scale float64) *system {
 	return s
 }
 
+// isingSystem takes the loops for fields.
+func isingSystem(g *graph.Graph) *system {
+	s := newSystem(g, 1)
+	for _, e := range g.Edges {
+		if e.U == e.V {
+			s.addField(e.U, e.Weight)
+		}
+	}
+	return s
+}
+
 func merge(links []link) []link {
 	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(a.spin, b.spin) })
 	merged := links[:0]
