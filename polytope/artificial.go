@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/internal/geometry/simplex"
-	"github.com/carom-mc/carom/internal/linalg/sparse"
 )
 
 // ArtificialBound returns the size of bound by which a metabolic model says "no limit":
@@ -36,7 +35,6 @@ func (s *System) Unlimited(ctx context.Context, artificial float64) ([]bool, err
 		return nil, err
 	}
 	// These are the variables that move in the cone of directions that no real limit stops.
-	a := sparse.New(len(s.Variables), 0)
 	var lower, upper []float64
 	open := func(low, high, from float64) {
 		lower, upper = append(lower, 0), append(upper, 0)
@@ -51,9 +49,7 @@ func (s *System) Unlimited(ctx context.Context, artificial float64) ([]bool, err
 		open(v.Lower, v.Upper, artificial)
 	}
 	for _, row := range s.Rows {
-		putTerms(a, row.Terms)
-		a.EndRow()
 		open(row.Lower, row.Upper, math.Inf(1))
 	}
-	return simplex.Support(ctx, simplex.Problem{A: a, Lower: lower, Upper: upper})
+	return simplex.Support(ctx, simplex.Problem{A: s.matrix(s.withoutRoundOff().Rows), Lower: lower, Upper: upper})
 }

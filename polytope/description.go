@@ -24,31 +24,38 @@ type Described struct {
 	Annotation
 	// Objective is its coefficient in the objective.
 	Objective float64 `json:"objective,omitempty"`
-	// Loop says that only artificial bounds hold it.
-	Loop bool `json:"loop,omitempty"`
+	// Loop says that only artificial bounds hold it, and Cycle that it then lies on an
+	// internal cycle; see [System.Unlimited] and [System.Loops].
+	Loop  bool `json:"loop,omitempty"`
+	Cycle bool `json:"cycle,omitempty"`
 	// Range holds its least and greatest value in the body, or is empty.
 	Range []float64 `json:"range,omitempty"`
 }
 
 // Describe returns what the system says of its variables.
-func (s *System) Describe() Description { return s.describe(nil) }
+func (s *System) Describe() Description { return s.describe(nil, nil) }
 
 // DescribeLoops is [System.Describe], and also marks the variables that only bounds of the
 // artificial size hold. A size of zero means [System.ArtificialBound].
 func (s *System) DescribeLoops(ctx context.Context, artificial float64) (d Description, err error) {
-	loops := make([]bool, len(s.Variables))
+	loops, cycles := make([]bool, len(s.Variables)), []bool(nil)
 	if artificial = cmp.Or(artificial, s.ArtificialBound()); !math.IsInf(artificial, 1) {
-		if loops, err = s.Unlimited(ctx, artificial); err != nil {
-			return d, fmt.Errorf("looking for loops: %w", err)
-		}
+		loops, err = s.Unlimited(ctx, artificial)
 	}
-	return s.describe(loops), nil
+	if slices.Contains(loops, true) {
+		cycles, err = s.Loops(ctx)
+	}
+	if err != nil {
+		return d, fmt.Errorf("looking for loops: %w", err)
+	}
+	return s.describe(loops, cycles), nil
 }
 
-func (s *System) describe(loops []bool) Description {
+func (s *System) describe(loops, cycles []bool) Description {
 	d := Description{Variables: make([]Described, len(s.Variables)), Genes: s.Genes, LoopsKnown: loops != nil}
 	for j, v := range s.Variables {
 		d.Variables[j] = Described{Name: v.Name, Annotation: s.Annotation(j), Loop: loops != nil && loops[j]}
+		d.Variables[j].Cycle = d.Variables[j].Loop && cycles[j]
 	}
 	for _, term := range s.Objective.Terms {
 		d.Variables[term.Variable].Objective += term.Coefficient

@@ -36,5 +36,5 @@ func (d *Diagnosis) WriteText(w io.Writer) {
 	} else {
 		fmt.Fprintf(w, "NOT CONVERGED: %s.\nDo not rely on these %d draws.\n\n", Printable(d.Reason), d.Draws)
 	}
-	writeStatistics(w, d.Statistics)
+	writeStatistics(w, d.Statistics, nil)
 }

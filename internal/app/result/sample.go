@@ -45,7 +45,10 @@ type Sample struct {
 		Write    float64 `json:"write"`
 	} `json:"seconds"`
 	WalkRates
-	Statistics []Variable `json:"statistics"`
+	Swelling   *sample.Swelling `json:"artificial_flux,omitempty"`
+	Statistics []Variable       `json:"statistics"`
+
+	headlines []Variable
 }
 
 // WalkRates are the shares that some walks report.
@@ -107,6 +110,7 @@ func NewSample(run *sample.Run) *Sample {
 	for i, v := range run.Stats {
 		s.Statistics = append(s.Statistics, newVariable(names[i], v))
 	}
+	s.Swelling, s.headlines = run.Swelling(), headlines(s.Statistics, run.Description.Of(names))
 	return s
 }
 
@@ -121,7 +125,7 @@ func (s *Sample) WriteText(w io.Writer) {
 	}
 	writeColumns(w, s.facts())
 	fmt.Fprintln(w)
-	writeStatistics(w, s.Statistics)
+	writeStatistics(w, s.Statistics, s.headlines)
 }
 
 func (s *Sample) facts() [][]string {
@@ -131,6 +135,9 @@ func (s *Sample) facts() [][]string {
 	}
 	for _, note := range s.Notes {
 		facts = append(facts, []string{"note", note})
+	}
+	if s.Swelling != nil {
+		facts = append(facts, []string{"beware", describeSwelling(s.Swelling)})
 	}
 	if s.Varying > 0 {
 		facts = append(facts,
@@ -146,12 +153,15 @@ func (s *Sample) facts() [][]string {
 	return append(facts, []string{"seed", fmt.Sprint(s.Seed)}, []string{"output", output})
 }
 
-func writeStatistics(w io.Writer, all []Variable) {
-	shown := all
-	if len(shown) > shownVariables {
-		shown = shown[:shownVariables/3]
+// writeStatistics lists all variables if they are few, and otherwise the headlines or the first.
+func writeStatistics(w io.Writer, all, headlines []Variable) {
+	shown, title := all, "variable"
+	if len(all) > shownVariables && headlines != nil {
+		shown, title = headlines, "objective, largest exchanges"
+	} else if len(all) > shownVariables {
+		shown = all[:shownVariables/3]
 	}
-	rows := [][]string{{"variable", "mean", "its error", "sd", "ESS"}}
+	rows := [][]string{{title, "mean", "its error", "sd", "ESS"}}
 	for _, v := range shown {
 		row := []string{v.Name, fmt.Sprintf("%.5g", v.Mean), "fixed"}
 		if v.SD > 0 {
