@@ -171,11 +171,12 @@ func (s *splitting) addTails(ctx context.Context, a *Average) error {
 		}
 		return s.boundUnseen(a)
 	}
-	goal := min(s.opts.standardError(), defaultError*math.Sqrt(defaultESS/s.opts.ess())) / math.Sqrt2
-	whole, err := s.measureWhole(ctx, s.part(1, goal))
+	goal := min(s.opts.standardError(), defaultError*math.Sqrt(defaultESS/s.opts.ess()))
+	whole, err := s.measureWhole(ctx, s.part(1, goal/math.Sqrt2))
 	if err != nil {
 		return err
 	}
+	goal = math.Sqrt(square(goal) - square(whole.StandardError))
 	body, sum := a.StandardError, 0.0
 	for i, t := range tails {
 		// A tail needs no more precision than the rest of the mean has.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/population"
@@ -21,12 +22,15 @@ const (
 	// own, and the rest share one. Heavy tails are costly, and fewParts have them.
 	mostParts, fewParts = 64, 8
 	// trialDraws judge how well a reference fits, and goodWorth is a fit that is left as it is.
-	trialDraws, goodWorth = 1024, 0.5
+	// One of fairWorth gets no more parts.
+	trialDraws, goodWorth, fairWorth = 1024, 0.5, 0.4
 )
 
-// fit gives the reference a part for each peak that matters.
+// fit gives the reference a part for each peak that matters, and more for a hill that
+// is far from normal.
 func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
-	starts := p.chooseParts(peaks)
+	const maxRounds = 12
+	p.chooseParts(peaks)
 	if err := p.weighParts(ctx, false); err != nil {
 		return err
 	}
@@ -38,22 +42,27 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 	for k := range p.parts {
 		p.parts[k].logWeight = -math.Log(float64(len(p.parts)))
 	}
-	for k := range p.parts {
-		p.Progress.Report(carom.Progress{Stage: "fitting the modes", Detail: fmt.Sprintf("%d of %d", k+1, len(p.parts))})
-		if starts[k], err = p.settle(ctx, k, starts[k]); err != nil {
+	for round := range maxRounds {
+		for k := range p.parts {
+			p.Progress.Report(carom.Progress{Stage: "fitting the modes", Detail: fmt.Sprintf("%d of %d", k+1, len(p.parts))})
+			if err := p.settle(ctx, k, round); err != nil {
+				return err
+			}
+		}
+		if err := p.weighParts(ctx, true); err != nil {
 			return err
 		}
-	}
-	for k := range p.parts {
-		if err := p.tuck(ctx, k, starts[k][0]); err != nil {
+		if trial, err = p.draws(ctx, anyPart, trialDraws); err != nil {
 			return err
 		}
+		if round+1 == maxRounds || max(p.worthOf(weigh(trial, 1)), p.worth) >= fairWorth || !p.splitParts() {
+			break
+		}
 	}
-	return p.weighParts(ctx, true)
+	return nil
 }
 
-// chooseParts makes the parts, and returns points from which to fit each.
-func (p *Plan) chooseParts(peaks []terrain.Peak) (starts [][][]float64) {
+func (p *Plan) chooseParts(peaks []terrain.Peak) {
 	n := p.Dimension()
 	peaks = slices.DeleteFunc(peaks, func(peak terrain.Peak) bool { return peak.LogMass < peaks[0].LogMass-float64(25+2*n) })
 	broad := newPart(peaks[0].Frame)
@@ -69,19 +78,37 @@ func (p *Plan) chooseParts(peaks []terrain.Peak) (starts [][][]float64) {
 		peaks = slices.DeleteFunc(peaks, func(peak terrain.Peak) bool { return peak.LogMass < total-math.Log(fewParts) })
 	}
 	for k, peak := range peaks {
-		p.parts, starts = append(p.parts, newPart(peak.Frame)), append(starts, tops[k:k+1])
+		p.addPart(peak.Frame, tops[k:k+1])
 	}
 	if p.crowded {
 		change, _ := moments(broad.locateAll(tops), p.Threads)
 		for k := range n {
 			change.Axes.Set(k, k, math.Hypot(change.Axes.At(k, k), 1))
 		}
-		p.parts, starts = append(p.parts, newPart(broad.frame.After(change, p.Threads))), append(starts, tops[len(peaks):])
+		p.addPart(broad.frame.After(change, p.Threads), tops[len(peaks):])
 	}
-	for k := range p.parts {
-		p.parts[k].isHeavy = k < fewParts
+}
+
+// addPart gives the new part particles at some points.
+func (p *Plan) addPart(frame convex.Map, points [][]float64) {
+	n, own := p.Dimension(), newPart(frame)
+	var sound []particle
+	for _, z := range points {
+		if logDensity := p.Set.LogDensity(z); logDensity > math.Inf(-1) {
+			sound = append(sound, particle{z: z, logDensity: logDensity})
+		}
 	}
-	return starts
+	own.adopt(sound, min(48+2*n, 256+n/2))
+	own.isHeavy = len(p.parts) < fewParts
+	p.parts = append(p.parts, own)
+}
+
+// adopt gives the part count particles, spread evenly over the given ones.
+func (p *part) adopt(particles []particle, count int) {
+	p.particles = nil
+	for i := 0; i < count && len(particles) > 0; i++ {
+		p.particles = append(p.particles, particles[i*len(particles)/count].clone())
+	}
 }
 
 func (p *part) locateAll(points [][]float64) (located [][]float64) {
@@ -133,42 +160,51 @@ func (p *Plan) weighParts(ctx context.Context, thorough bool) error {
 	return nil
 }
 
-// settle fits a part to walks on its share of the density, and returns where they end.
-func (p *Plan) settle(ctx context.Context, k int, starts [][]float64) (ends [][]float64, err error) {
-	const snapshots, patience, maxPasses = 4, 8, 60
-	n := p.Dimension()
-	particles := make([]particle, min(48+2*n, 256+n/2))
-	for i := range particles {
-		z := starts[i%len(starts)]
-		particles[i] = particle{z: slices.Clone(z), logDensity: p.Set.LogDensity(z)}
+// settle fits a part to walks on its share of the density, until neither the fit nor the
+// height of its particles changes.
+func (p *Plan) settle(ctx context.Context, k, round int) error {
+	const snapshots, patience, maxPasses = 4, 8, 100
+	n, own := float64(p.Dimension()), &p.parts[k]
+	if own.particles == nil {
+		return nil
 	}
-	if particles = slices.DeleteFunc(particles, func(own particle) bool { return math.IsInf(own.logDensity, -1) }); len(particles) == 0 {
-		return starts, nil
-	}
-	for pass := range maxPasses {
-		var points [][]float64
+	for pass := range maxPasses / (1 + 9*min(round, 1)) {
+		before := heights(own.particles)
+		own.trail = nil
 		for snapshot := range snapshots + 1 {
-			if err := p.sweep(ctx, particles, 1, k, 1); err != nil {
-				return nil, err
+			if err := p.sweep(ctx, own.particles, 1, k, 1); err != nil {
+				return err
 			}
-			ends = nil
-			for _, own := range particles {
-				ends = append(ends, own.z)
-			}
-			if snapshot > 0 {
-				points = append(points, p.parts[k].locateAll(ends)...)
+			for i := 0; i < len(own.particles) && snapshot > 0; i++ {
+				own.trail = append(own.trail, own.particles[i].clone())
 			}
 		}
-		change, size := moments(points, p.Threads)
-		p.parts[k].reframe(p.parts[k].frame.After(change, p.Threads))
-		if !p.Bounded && isNeedle(p.parts[k].frame) {
-			return nil, p.Endless(ends[0])
+		change, size := moments(own.locateAll(places(own.trail)), p.Threads)
+		if own.reframe(own.frame.After(change, p.Threads)); !p.Bounded && isNeedle(own.frame) {
+			return p.Endless(own.particles[0].z)
 		}
-		if size < 0.3+0.05*float64(n) || pass >= patience && size < 2+0.2*float64(n) {
+		floats.Sub(before, heights(own.particles))
+		drift, scatter := stat.MeanStdDev(before, nil)
+		still := math.Abs(drift) <= 2.5*scatter/math.Sqrt(float64(len(before)))+1e-6
+		if still && (size < 0.3+0.05*n || (pass >= patience || round > 0) && size < 2+0.2*n) {
 			break
 		}
 	}
-	return ends, nil
+	return p.tuck(ctx, k)
+}
+
+func heights(particles []particle) (logDensities []float64) {
+	for _, own := range particles {
+		logDensities = append(logDensities, own.logDensity)
+	}
+	return logDensities
+}
+
+func places(particles []particle) (points [][]float64) {
+	for _, own := range particles {
+		points = append(points, own.z)
+	}
+	return points
 }
 
 // isNeedle reports whether a frame has grown so far along a slant that its width is
@@ -214,16 +250,17 @@ func moments(points [][]float64, threads int) (frame convex.Map, size float64) {
 }
 
 // tuck narrows a part until a fair share of it lies where the density is positive. If
-// its centre does not, it moves that to the given point.
-func (p *Plan) tuck(ctx context.Context, k int, inside []float64) error {
+// its centre does not, it moves that to one of its particles.
+func (p *Plan) tuck(ctx context.Context, k int) error {
 	const draws, fair, narrowing, maxTries = 128, 0.2, 0.85, 120
+	inside := slices.Clone(p.parts[k].particles[0].z)
 	for try := range maxTries {
 		fresh, err := p.draws(ctx, k, draws)
 		if err != nil || weigh(fresh, 1).alive >= fair/float64(1+try/8) {
 			return err
 		}
 		frame := p.parts[k].frame.After(convex.Scaling(make([]float64, len(inside)), narrowing), p.Threads)
-		if math.IsInf(p.Set.LogDensity(frame.Offset), -1) {
+		if try >= 4 && math.IsInf(p.Set.LogDensity(frame.Offset), -1) {
 			frame.Offset = inside
 		}
 		p.parts[k].reframe(frame)

@@ -46,7 +46,7 @@ func ForProblem(ctx context.Context, problem *rounding.Problem) (*Plan, error) {
 		return nil, err
 	}
 	p, peaks, err := search(ctx, ground, terrain.NewDensity(problem.LogDensity))
-	if err != nil || len(peaks) == 1 && p.Bounded && !p.IsWarped() && p.Dimension() > large {
+	if err != nil || len(peaks) == 1 && p.Bounded && p.IsPlain() && p.Dimension() > large {
 		return nil, err
 	}
 	if err := p.finish(ctx, peaks); err != nil {
@@ -88,7 +88,7 @@ func search(ctx context.Context, ground *terrain.Ground, density terrain.Density
 				return nil, nil, err
 			}
 			w := weigh(trial, 1)
-			p.Proved = p.Proved && w.worth >= leastWorth
+			p.Proved, p.worth = p.Proved && w.worth >= leastWorth, w.worth
 			for _, own := range w.resample(trial, hintCount) {
 				hints = append(hints, own.z)
 			}
@@ -122,7 +122,7 @@ func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) error {
 		return err
 	}
 	w := weigh(fresh, 1)
-	if p.worth = w.worth; p.Proved {
+	if p.worth = p.worthOf(w); p.Proved {
 		p.Rungs = []Rung{{1, w.logMean, w.resample(fresh, particles)}}
 	} else if p.Rungs, err = p.anneal(ctx, fresh, anyPart, particles); p.Rungs == nil && err == nil {
 		err = fault.NotConverged("the density is positive only on a set that is too thin to be measured")
@@ -132,6 +132,18 @@ func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) error {
 		random.New(p.Seed, fitStream, 0, i).Shuffle(len(r.starts), func(a, b int) { r.starts[a], r.starts[b] = r.starts[b], r.starts[a] })
 	}
 	return err
+}
+
+// worthOf returns the worth of fresh draws. They seldom land where the reference is too
+// thin, so the parts' own particles are asked too.
+func (p *Plan) worthOf(fresh weights) float64 {
+	w, stay := p.newWalker(nil), 0.0
+	for _, part := range p.parts {
+		for _, own := range part.trail {
+			stay += math.Exp(part.logWeight+own.logDensity-w.referenceAt(own.z)-fresh.logMean) / float64(len(part.trail))
+		}
+	}
+	return min(fresh.worth, 1/stay)
 }
 
 // lines returns the number along which a chain moves each particle in a step: the

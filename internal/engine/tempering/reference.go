@@ -22,6 +22,8 @@ type part struct {
 	// logVolume is that of the frame's unit cube, and logWeight the part's share.
 	logVolume, logWeight float64
 	isHeavy              bool
+	// particles fit the part, and trail holds where they have lately been.
+	particles, trail []particle
 }
 
 func newPart(frame convex.Map) (p part) {
@@ -30,10 +32,7 @@ func newPart(frame convex.Map) (p part) {
 }
 
 func (p *part) reframe(frame convex.Map) {
-	p.frame, p.whiten, p.logVolume = frame, terrain.Inverse(frame), 0
-	for k := range frame.Offset {
-		p.logVolume += math.Log(frame.Axes.At(k, k))
-	}
+	p.frame, p.whiten, p.logVolume = frame, terrain.Inverse(frame), logVolumeOf(frame)
 }
 
 // locate fills u with the part's own coordinates of z, and overwrites scratch.

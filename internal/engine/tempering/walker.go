@@ -58,13 +58,17 @@ func (p *Plan) newWalker(rng *rand.Rand) *walker {
 // draw puts a particle at a fresh point of one part of the reference, or of any.
 func (w *walker) draw(p *particle, part int) {
 	w.reference.draw(p.z, w.scratch, part, w.rng)
-	w.standAt(p.z)
-	p.logDensity = math.Inf(-1)
+	p.logDensity, p.logReference = math.Inf(-1), w.referenceAt(p.z)
 	if w.probe.Inside(0) {
 		p.logDensity = w.probe.LogDensity(0)
 	}
+}
+
+// referenceAt moves to a point, and returns the reference's log-density there.
+func (w *walker) referenceAt(z []float64) float64 {
+	w.standAt(z)
 	_, logParts := w.partsAt(0, anyPart)
-	p.logReference = w.logDensity(p.z, logParts)
+	return w.logDensity(z, logParts)
 }
 
 func (w *walker) standAt(z []float64) {
@@ -129,9 +133,7 @@ func (w *walker) move(p *particle, beta float64, part, lines int) error {
 		w.slice(p, beta, part, line)
 	}
 	copy(p.z, w.probe.X)
-	w.standAt(p.z)
-	_, logParts := w.partsAt(0, anyPart)
-	p.logReference = w.logDensity(p.z, logParts)
+	p.logReference = w.referenceAt(p.z)
 	return w.Check(p.z, p.logDensity)
 }
 

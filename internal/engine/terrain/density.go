@@ -19,6 +19,8 @@ type Density struct {
 	// if some part has no formula.
 	upper    func(box interval.Box, bounds boundsOf) float64
 	formulas []*expr.Expr
+	// own is the formula of the density before any function was multiplied in.
+	own *expr.Expr
 	// uses lists the variables that matter, or is nil if all may.
 	uses []int
 }
@@ -34,6 +36,7 @@ func NewDensity(d convex.Definition) Density {
 		density.upper = func(interval.Box, boundsOf) float64 { return 0 }
 	case d.Formula != nil:
 		density.log, density.formulas = d.Formula.EvalLogDensity, []*expr.Expr{d.Formula}
+		density.own = d.Formula
 		density.upper = func(box interval.Box, bounds boundsOf) float64 { return greatest(bounds(d.Formula, box)) }
 	}
 	density.envelope = density.log
@@ -57,7 +60,7 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 		}
 		return math.Log(max(sign*(value-limit), 0))
 	}
-	excess := Density{name: f.Name, formulas: d.formulas}
+	excess := Density{name: f.Name, formulas: d.formulas, own: d.own}
 	excess.log = func(x []float64) float64 {
 		if factor := logExcess(x, sign, limit); factor > math.Inf(-1) {
 			return factor + d.log(x)

@@ -20,7 +20,7 @@ const (
 	// rise is the factor between the two slacks that give a power law.
 	rise = 256
 	// A weight under poleWeight makes a pole, and one under leastWeight cannot be told from 0.
-	poleWeight, leastWeight = 0.99, 1e-5
+	poleWeight, leastWeight = 0.99, 2e-4
 )
 
 // ErrInfinite is wrapped by every error that says that the mass is not finite.

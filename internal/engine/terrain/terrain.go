@@ -12,6 +12,7 @@ import (
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/geometry/expr"
 )
 
 const (
@@ -39,6 +40,7 @@ type Terrain struct {
 	density Density
 	ceiling ceiling
 	warp    *warp
+	funnel  *funnel // may be nil
 	// walls is what the warp leaves of the region, in the basis's coordinates.
 	walls   *convex.Set
 	scratch sync.Pool
@@ -51,7 +53,11 @@ type scratch struct {
 
 // Terrain lays a density on the ground, which must have a dimension.
 func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
-	forms := g.forms(d)
+	f := g.newFunnel(d.own)
+	g, d.envelope = g.straightened(f), f.straighten(d.envelope, true)
+	forms := slices.DeleteFunc(g.forms(d), func(own *form) bool {
+		return own.role == creaseForm && slices.ContainsFunc(own.Terms, func(term expr.Term) bool { return f.replaces(term.Variable) })
+	})
 	if err := g.weigh(ctx, d, forms); err != nil {
 		return nil, err
 	}
@@ -59,11 +65,11 @@ func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
 	if err != nil {
 		return nil, err
 	}
-	walls := slices.DeleteFunc(forms, func(f *form) bool { return f.role != wallForm })
-	t := &Terrain{Ground: g, Frame: b.frame, density: d, ceiling: ceiling{level: math.Inf(1)}, warp: newWarp(b, walls)}
+	walls := slices.DeleteFunc(forms, func(own *form) bool { return own.role != wallForm })
+	t := &Terrain{Ground: g, Frame: b.frame, density: d, funnel: f, ceiling: ceiling{level: math.Inf(1)}, warp: newWarp(b, walls)}
 	// A wall that only touches a corner must not cut off the mass within round-off of it.
 	allowance := 0.0
-	if t.IsWarped() {
+	if t.isWarped() {
 		allowance = 1e-14
 	}
 	t.walls = b.polyhedron(slices.DeleteFunc(walls, t.warp.holds), allowance).With(g.Body.PullBack(b.toUser, g.Threads))
@@ -78,7 +84,7 @@ func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
 	for _, y := range points {
 		t.Starts = append(t.Starts, t.warp.close(b.locate(g.Chart.Map.At(y))))
 	}
-	if t.IsWarped() {
+	if t.isWarped() {
 		t.Frame = t.warpedFrame()
 	}
 	t.Set = t.laid(func(x []float64) float64 { return d.log(x) + b.logScale }, true)
@@ -88,8 +94,11 @@ func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
 // Dimension returns the number of coordinates.
 func (t *Terrain) Dimension() int { return t.Chart.Dimension() }
 
-// IsWarped reports whether the density has a pole that the coordinates take away.
-func (t *Terrain) IsWarped() bool { return len(t.warp.bent) > 0 }
+// IsPlain reports whether the coordinates are linear in the user's variables.
+func (t *Terrain) IsPlain() bool { return !t.isWarped() && t.funnel == nil }
+
+// isWarped reports whether the density has a pole that the coordinates take away.
+func (t *Terrain) isWarped() bool { return len(t.warp.bent) > 0 }
 
 func (t *Terrain) warpedFrame() convex.Map {
 	frame := convex.Scaling(t.Frame.Offset, 1)
@@ -108,7 +117,8 @@ func (t *Terrain) warpedFrame() convex.Map {
 // laid returns the region with a function of the variables in the place of a
 // log-density. One that is a density takes the warp's Jacobian.
 func (t *Terrain) laid(f func(x []float64) float64, isDensity bool) *convex.Set {
-	if !t.IsWarped() {
+	f = t.funnel.straighten(f, isDensity)
+	if !t.isWarped() {
 		definition := convex.Definition{Name: t.density.name, Value: f}
 		if isDensity {
 			definition.Value = func(x []float64) float64 { return t.ceiling.apply(f(x)) }
@@ -165,6 +175,7 @@ func (t *Terrain) Place(x, z []float64) {
 		s.logs[i] = max(s.logs[i], math.Log(1e-305))
 	}
 	t.warp.place(x, s.c, s.logs, z)
+	t.funnel.bend(x)
 }
 
 // Check returns an error that wraps [ErrInfinite] if a walk on the density could not
@@ -176,7 +187,7 @@ func (t *Terrain) Check(z []float64, logDensity float64) error {
 	if wall := t.warp.beyond(z, warpHorizon); wall != nil {
 		return fault.NoAnswer("%w: it rises too fast towards a corner at %s", ErrInfinite, wall.name)
 	}
-	if t.Bounded || !t.IsWarped() && floats.Norm(z, math.Inf(1)) < horizon {
+	if t.Bounded || t.IsPlain() && floats.Norm(z, math.Inf(1)) < horizon {
 		return nil
 	}
 	x := make([]float64, len(t.spreads))

@@ -55,26 +55,6 @@ func (e *Expr) Creases() (forms []Linear) {
 	return forms
 }
 
-// Degree returns the degree of a polynomial, and +Inf for any other expression.
-func (e *Expr) Degree() float64 { return e.root.degree() }
-
-func (n *node) degree() (degree float64) {
-	switch p := n.exponent(); {
-	case n.kind == variableNode:
-		return 1
-	case n.kind == productNode:
-		return n.args[0].degree() + n.args[1].degree()
-	case p > 0 && p == math.Trunc(p):
-		return p * n.args[0].degree()
-	case n.kind != sumNode && n.kind != constantNode:
-		return math.Inf(1)
-	}
-	for _, arg := range n.args {
-		degree = max(degree, arg.degree())
-	}
-	return degree
-}
-
 func (n *node) each(visit func(*node)) {
 	n.walk(func(part *node) bool {
 		visit(part)
@@ -94,7 +74,7 @@ func (n *node) isCondition() bool {
 func (n *node) tops() (tops []func([]float64) float64) {
 	for _, arg := range n.args {
 		switch {
-		case arg.degree() <= 1:
+		case arg.degree(anyVariable) <= 1:
 		case n.hasPole():
 			tops = append(tops, func(x []float64) float64 { return -math.Abs(arg.eval(x)) })
 		case n.kind == logSumExpNode || n.kind == maxNode || n.curve == expCurve || n.curve == softplusCurve:

@@ -1,6 +1,9 @@
 package expr
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Terms returns the expressions that this one adds to a constant.
 func (e *Expr) Terms() (terms []*Expr) {
@@ -38,4 +41,44 @@ func (n *node) halfspaces() (forms []Linear, ok bool) {
 		forms = slices.Concat(forms, own)
 	}
 	return forms, true
+}
+
+// Degree returns the degree of a polynomial, and +Inf for any other expression.
+func (e *Expr) Degree() float64 { return e.root.degree(anyVariable) }
+
+// BentSquares returns the variables in which the expression is a quadratic, whose
+// coefficients depend on the others as those of no plain quadratic do.
+func (e *Expr) BentSquares() (variables []int) {
+	_, _, terms := e.root.summands()
+	bent := slices.DeleteFunc(slices.Clone(terms), func(term *node) bool { return term.degree(anyVariable) <= 2 })
+	for _, i := range weightedSum(0, slices.Repeat([]float64{1}, len(bent)), bent).variables() {
+		if e.root.degree(i) == 2 {
+			variables = append(variables, i)
+		}
+	}
+	return variables
+}
+
+const anyVariable = -1
+
+// degree is that in one variable, or in all together.
+func (n *node) degree(variable int) (degree float64) {
+	if n.kind == variableNode {
+		return indicator(variable == anyVariable || variable == n.variable)
+	}
+	for _, arg := range n.args {
+		if own := arg.degree(variable); n.kind == productNode {
+			degree += own
+		} else {
+			degree = max(degree, own)
+		}
+	}
+	switch p := n.exponent(); {
+	case degree == 0 || n.kind == sumNode || n.kind == productNode:
+		return degree
+	case p > 0 && p == math.Trunc(p):
+		return p * degree
+	default:
+		return math.Inf(1)
+	}
 }
