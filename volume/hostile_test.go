@@ -3,7 +3,6 @@ package volume_test
 import (
 	"math"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
@@ -50,15 +49,11 @@ func TestHostileProblems(t *testing.T) {
 		seeds = 20
 	}
 	var all []float64
-	var mutex sync.Mutex
 	t.Run("each", func(t *testing.T) {
 		for _, h := range slices.Concat(separatedModes(), oddShapes(), poles(), rareContributions()) {
 			t.Run(h.name, func(t *testing.T) {
 				for seed := range seeds {
-					scores := h.scores(t, seed+1)
-					mutex.Lock()
-					all = append(all, scores...)
-					mutex.Unlock()
+					all = append(all, h.scores(t, seed+1)...)
 				}
 			})
 		}

@@ -1,6 +1,7 @@
 package tempering
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -50,7 +51,11 @@ func (p *Plan) draws(ctx context.Context, part, count int) ([]particle, error) {
 
 func (p *Plan) sweep(ctx context.Context, particles []particle, beta float64, part, sweeps int) error {
 	return p.each(ctx, particles, func(w *walker, i int) error {
-		return w.move(&particles[i], beta, part, sweeps*(p.Dimension()+1))
+		var err error
+		for left := sweeps * (p.Dimension() + 1); left > 0 && err == nil; left -= p.mostLines() {
+			err = cmp.Or(w.move(&particles[i], beta, part, min(left, p.mostLines())), ctx.Err())
+		}
+		return err
 	})
 }
 

@@ -55,7 +55,8 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 		if trial, err = p.draws(ctx, anyPart, trialDraws); err != nil {
 			return err
 		}
-		if round+1 == maxRounds || max(p.worthOf(weigh(trial, 1)), p.worth) >= fairWorth || !p.splitParts() {
+		// Cells follow a bend or a pole better than more parts would.
+		if round+1 == maxRounds || p.worth >= fairWorth/10 || p.HasLoosePole || p.worthOf(weigh(trial, 1)) >= fairWorth || !p.splitParts() {
 			break
 		}
 	}

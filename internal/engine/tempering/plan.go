@@ -27,8 +27,9 @@ type Plan struct {
 	// worth is that of a draw from the reference, as a draw from the density.
 	worth float64
 	// crowded says that the last part stands for many hills.
-	crowded bool
-	rounds  int
+	crowded  bool
+	lineCost int
+	rounds   int
 }
 
 // IsLogConcave reports whether that is proved, or stated, of a problem's density.
@@ -74,7 +75,7 @@ func search(ctx context.Context, ground *terrain.Ground, density terrain.Density
 	if err != nil {
 		return nil, nil, err
 	}
-	p := &Plan{Terrain: t, reference: newReference(t.Dimension())}
+	p := &Plan{Terrain: t, reference: newReference(t.Dimension()), lineCost: t.LineCost()}
 	var hints [][]float64
 	if t.Dimension() <= terrain.CellDimensions {
 		cells, err := t.Cells(ctx)
@@ -152,7 +153,12 @@ func (p *Plan) lines() int {
 	if p.parts == nil {
 		return 0
 	}
-	return 1 + int(float64(p.Dimension())*math.Pow(1-p.worth, 4)+0.5)
+	return min(1+int(float64(p.Dimension())*math.Pow(1-p.worth, 4)+0.5), max(p.mostLines()/len(p.Rungs), 1))
+}
+
+// mostLines is the number that take about a tenth of a second, during which no one is listened to.
+func (p *Plan) mostLines() int {
+	return 1 + 50_000_000/(p.lineCost+len(p.parts)*p.Dimension()*p.Dimension()/8)
 }
 
 // StepCost is about the number of lines and draws in one step of a chain on all the rungs.

@@ -63,7 +63,7 @@ func (g *Ground) newBasis(ctx context.Context, wanted []*form) (*basis, error) {
 				simd.AddScaled64(rest, -part, turn.Row(pass%k))
 			}
 			parts[k] = floats.Norm(rest, 2)
-			if share := parts[k] / floats.Norm(f.gradient, 2); share > clearance || f.isPole() && share > 1e-7 {
+			if share := parts[k] / f.spread; share > clearance || f.isPole() && share > 1e-7 {
 				floats.Scale(1/parts[k], rest)
 				b.forms = append(b.forms, f)
 			}
@@ -86,9 +86,9 @@ func (g *Ground) newBasis(ctx context.Context, wanted []*form) (*basis, error) {
 // round-off that would let one far coordinate disturb the other variables.
 func (b *basis) tidy(spreads []float64) {
 	for k, f := range b.forms {
-		row, spread := b.toUser.Axes.Row(k), floats.Norm(f.gradient, 2)
+		row := b.toUser.Axes.Row(k)
 		for i, entry := range row {
-			if whole := math.Round(entry); math.Abs(entry-whole)*spread <= 1e-12*spreads[i] {
+			if whole := math.Round(entry); math.Abs(entry-whole)*f.spread <= 1e-12*spreads[i] {
 				row[i] = whole
 			}
 		}
@@ -111,9 +111,8 @@ func (b *basis) express(f *form) (row []float64, constant float64) {
 	for _, term := range f.Terms {
 		floats.AddScaled(row, term.Coefficient, b.toUser.Row(term.Variable, len(row)))
 	}
-	spread := floats.Norm(f.gradient, 2)
 	for k, own := range b.forms {
-		if math.Abs(row[k])*floats.Norm(own.gradient, 2) <= 1e-12*spread {
+		if math.Abs(row[k])*own.spread <= 1e-12*f.spread {
 			row[k] = 0
 		}
 	}

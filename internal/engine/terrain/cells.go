@@ -68,7 +68,7 @@ func (t *Terrain) Cells(ctx context.Context) (*Cells, error) {
 	c.box, c.scout = slices.Clone(c.limits), t.Set.NewProbe()
 	c.scout.MoveTo(t.Starts[len(t.Starts)-1])
 	c.add(c.root())
-	budget := min(1<<(7+2*t.Dimension())*4, max(4_000_000/t.density.cost(), 512))
+	budget := min(1<<(7+2*t.Dimension())*4, max(4_000_000/t.cost(), 512))
 	if !c.isBounded() {
 		budget /= 4
 	}
@@ -224,27 +224,24 @@ func (c *covering) next(which int) int {
 	return 0
 }
 
-// split halves a cell along the axis that lowers its bound the most, or else along the
-// one that has been cut the least.
+// split halves a cell along the axis towards whose ends its bound falls the most or, if
+// that does not decide, along the one that has been cut the least.
 func (c *covering) split(i int) {
-	const worthwhile = 0.05
+	const slight, steep = 0.05, 10
 	whole, axis, most := c.cells[i], -1, math.Inf(-1)
 	loose := c.bound(&whole, (*expr.Expr).Bounds)
 	for k := range c.Dimension() {
-		halves := whole.halves(k)
-		if !(whole.lo[k] < halves[0].hi[k] && halves[0].hi[k] < whole.hi[k]) {
+		if middle := between(whole.lo[k], whole.hi[k], 0.5); !(whole.lo[k] < middle && middle < whole.hi[k]) {
 			continue
 		}
-		var masses [2]float64
-		for h := range halves {
-			masses[h] = c.bound(&halves[h], (*expr.Expr).Bounds) + halves[h].measure(c.Dimension())
+		low, high := whole, whole
+		low.hi[k], high.lo[k] = whole.lo[k], whole.hi[k]
+		score := -1e-6 * float64(whole.cuts[k])
+		if fall := loose - min(c.bound(&low, (*expr.Expr).Bounds), c.bound(&high, (*expr.Expr).Bounds)); fall > slight {
+			score += min(fall, steep)
 		}
-		gain := loose + whole.logVolume - floats.LogSumExp(masses[:])
-		if !(gain > worthwhile) {
-			gain = -float64(whole.cuts[k])
-		}
-		if gain > most {
-			axis, most = k, gain
+		if score > most {
+			axis, most = k, score
 		}
 	}
 	if axis < 0 {

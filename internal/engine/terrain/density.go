@@ -86,13 +86,4 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 	return excess
 }
 
-// cost is about the number of operations in one evaluation.
-func (d Density) cost() int {
-	parts := 20
-	for _, formula := range d.formulas {
-		parts += formula.Size()
-	}
-	return parts
-}
-
 func isFinite(a float64) bool { return !math.IsNaN(a - a) }

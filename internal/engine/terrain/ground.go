@@ -54,6 +54,8 @@ type form struct {
 	// gradient and central are its slope and its value at the origin of the chart.
 	gradient []float64
 	central  float64
+	// spread is the length of gradient.
+	spread float64
 	// size is that of its terms, which round-off goes by.
 	size float64
 	// Near zero the density goes as the form to the power weight − 1. Below floor
@@ -127,7 +129,7 @@ func (g *Ground) newForm(linear expr.Linear, r role, name string) *form {
 		spread += math.Abs(term.Coefficient) * g.spreads[term.Variable]
 		f.size += math.Abs(term.Coefficient * toUser.Offset[term.Variable])
 	}
-	if floats.Norm(f.gradient, 2) <= 1e-13*spread {
+	if f.spread = floats.Norm(f.gradient, 2); f.spread <= 1e-13*spread {
 		return nil
 	}
 	f.central, f.size = f.at(toUser.Offset), f.size+spread

@@ -53,7 +53,7 @@ func (t *Terrain) Peaks(ctx context.Context, hints [][]float64) ([]Peak, error) 
 	for _, z := range slices.Concat(hints, t.Starts) {
 		s.starts = append(s.starts, back.At(floats.SubTo(slices.Clone(z), z, t.Frame.Offset)))
 	}
-	effort := min(max(4_000_000/(n*(t.density.cost()+n)), 8), 256)
+	effort := min(max(4_000_000/(n*(t.cost()+n)), 8), 256)
 	summits, err := s.each(ctx, effort, 0, func(i int, rng *rand.Rand) []float64 { return s.scatter(i, len(hints), rng) })
 	if err != nil {
 		return nil, err
@@ -201,6 +201,9 @@ func (s *search) isOnHill(low summit, higher []summit) bool {
 		distances[i] = floats.Distance(low.point, high.point, 2)
 	}
 	floats.Argsort(distances, order)
+	if len(higher) > 0 && distances[0] < 1e-13*(1+floats.Norm(low.point, 2)) {
+		return true // heights so near a pole are mostly round-off
+	}
 	c := newClimber(s.set, low.point, 0)
 	for _, i := range order[:min(len(order), nearest)] {
 		floats.SubTo(c.Direction, higher[i].point, low.point)

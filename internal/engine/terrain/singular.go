@@ -104,7 +104,7 @@ func (s *search) near(centre []float64, distance float64, rng *rand.Rand) (c *cl
 
 // powerLawAt tests whether the density falls away from a point as a power of the distance.
 func (s *search) powerLawAt(top []float64, roundOff float64, rng *rand.Rand) (pole loosePole, found bool) {
-	const first, ratio, leastPower = 1e6, 30, 0.05
+	const first, ratio, leastPower = 1e5, 8, 0.05
 	c := s.near(top, first*roundOff, rng)
 	floats.SubTo(c.Direction, c.X, top)
 	c.Aim()

@@ -94,6 +94,25 @@ func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
 // Dimension returns the number of coordinates.
 func (t *Terrain) Dimension() int { return t.Chart.Dimension() }
 
+// cost is about the number of operations in one evaluation of the density.
+func (t *Terrain) cost() int {
+	const overhead, perBent, perFunnel = 20, 25, 6
+	parts := overhead
+	for _, formula := range t.density.formulas {
+		parts += formula.Size()
+	}
+	if t.funnel != nil {
+		parts *= perFunnel
+	}
+	return parts + perBent*len(t.warp.bent)
+}
+
+// LineCost is about the number of operations in a move along a line.
+func (t *Terrain) LineCost() int {
+	const evaluations, perOperation = 5, 8 // multiply-adds of a matrix product
+	return evaluations*t.cost() + t.Dimension()*(3*len(t.spreads)+2*len(t.System.Rows))/perOperation
+}
+
 // IsPlain reports whether the coordinates are linear in the user's variables.
 func (t *Terrain) IsPlain() bool { return !t.isWarped() && t.funnel == nil }
 
@@ -103,7 +122,7 @@ func (t *Terrain) isWarped() bool { return len(t.warp.bent) > 0 }
 func (t *Terrain) warpedFrame() convex.Map {
 	frame := convex.Scaling(t.Frame.Offset, 1)
 	for k, f := range t.warp.forms {
-		frame.Axes.Set(k, k, floats.Norm(f.gradient, 2))
+		frame.Axes.Set(k, k, f.spread)
 	}
 	for _, m := range t.warp.bent {
 		if k := m.coordinate; k >= 0 {

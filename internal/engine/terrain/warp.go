@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // warp maps all of space onto a piece of a basis's coordinates, in such a way that
@@ -50,7 +48,7 @@ func newWarp(b *basis, walls []*form) *warp {
 	}
 	for k, f := range b.forms {
 		if f.isPole() && !taken[k] {
-			add([]bent{{form: f, coordinate: k, logUnit: math.Log(floats.Norm(f.gradient, 2))}}, newQuantile(f.weight, 1))
+			add([]bent{{form: f, coordinate: k, logUnit: math.Log(f.spread)}}, newQuantile(f.weight, 1))
 		}
 	}
 	return w

@@ -14,6 +14,24 @@ func (e *Expr) Terms() (terms []*Expr) {
 	return terms
 }
 
+// Without returns the expression less the terms that drop picks.
+func (e *Expr) Without(drop func(term *Expr) bool) *Expr {
+	value, _, _ := e.root.summands()
+	kept := []*node{constant(value)}
+	for _, term := range slices.DeleteFunc(e.Terms(), drop) {
+		kept = append(kept, term.root)
+	}
+	return newExpr(e.text, sum(kept, make([]bool, len(kept))))
+}
+
+// HasJumps reports whether the expression has a condition or a step.
+func (e *Expr) HasJumps() (found bool) {
+	e.root.each(func(n *node) {
+		found = found || n.isCondition() || n.kind == choiceNode || n.kind == curveNode && n.curve.slope(0.25) == 0
+	})
+	return found
+}
+
 // Polyhedron reports whether the expression is height where some linear forms are all
 // negative, and is otherwise zero.
 func (e *Expr) Polyhedron() (height float64, forms []Linear, ok bool) {
