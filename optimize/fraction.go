@@ -2,6 +2,7 @@ package optimize
 
 import (
 	"context"
+	"math"
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/fault"
@@ -32,6 +33,10 @@ func WithFraction(ctx context.Context, region body.Region, fraction float64) (*p
 	found, err := Minimize(ctx, region, body.Function(cost), Options{Tolerance: 1e-7})
 	if err != nil {
 		return nil, err
+	}
+	// Where the body does not hold the objective back, the system's own optimum is exact.
+	if own, _, err := system.Optimize(ctx); err == nil && math.Abs(own-sign*found.Value) <= found.Gap+1e-11*math.Abs(own) {
+		return system.WithFraction(ctx, fraction)
 	}
 	return system.WithFractionOf(sign*found.Value, fraction)
 }

@@ -114,7 +114,7 @@ func TestAFractionIsOfTheOptimumWithinTheConstraints(t *testing.T) {
 }
 
 func TestAnEmptyBody(t *testing.T) {
-	for _, where := range []string{"abs(a0 + 2) + abs(a1) <= 1", "norm(a0 + 0.8, b1 + 0.8) <= 1"} {
+	for _, where := range []string{"abs(a0 + 2) + abs(a1) <= 1", "abs(a0 - 1) + abs(a0 - 3) <= 2 - a1", "norm(a0 + 0.8, b1 + 0.8) <= 1"} {
 		if _, err := sample.Body(t.Context(), network(0, where), sample.Options{}); !errors.Is(err, carom.ErrNoAnswer) {
 			t.Errorf("%s: got %v", where, err)
 		}

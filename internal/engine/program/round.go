@@ -31,7 +31,7 @@ func (p *Program) Round(ctx context.Context, options polytope.RoundOptions) (*po
 		if err != nil {
 			return nil, errors.Join(ctx.Err(), ErrUnsuited)
 		}
-		if slices.ContainsFunc(rounded.Variables[n:], func(r polytope.Readout) bool { return r.Wall < 0 }) {
+		if slices.ContainsFunc(slices.Concat(rounded.Variables[n:], rounded.Rows[len(p.system.Rows):]), func(r polytope.Readout) bool { return r.Wall < 0 }) {
 			break
 		}
 		origin := make([]float64, len(rounded.Variables))
