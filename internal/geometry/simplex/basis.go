@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // factor readies the factors and the pricer. It replaces any dependent columns of the
@@ -119,7 +120,7 @@ func (s *Solver) computePrices() {
 		}
 	}
 	s.output = s.factors.SolveTransposed(s.output[:0], s.input)
-	s.row = s.pricer.combine(s.row[:0], s.output, s.byVariable)
+	s.row = s.pricer.combine(s.row[:0], s.output, s.byVariable, 0)
 	for _, e := range s.row {
 		s.variables[e.At].reduced -= e.Value
 	}
@@ -128,7 +129,7 @@ func (s *Solver) computePrices() {
 // tableauRow sets s.inverseRow and s.row to a basic variable's rows of B⁻¹ and B⁻¹A.
 func (s *Solver) tableauRow(j int32) {
 	s.inverseRow = s.factors.SolveLeaving(s.inverseRow[:0], j)
-	s.row = s.pricer.combine(s.row[:0], s.inverseRow, s.byVariable)
+	s.row = s.pricer.combine(s.row[:0], s.inverseRow, s.byVariable, s.factors.Negligible)
 }
 
 func valueAt(vector []entry, at int32) float64 {
@@ -248,8 +249,9 @@ func (p *pricer) set(j int32, priced bool) {
 	}
 }
 
-// combine appends the weighted sum of some rows, in the order of the variables.
-func (p *pricer) combine(dst, weights []entry, sum []float64) []entry {
+// combine appends the weighted sum of some rows, in the order of the variables and without
+// negligible entries. Those are many, and so are passed over without a branch.
+func (p *pricer) combine(dst, weights []entry, sum []float64, negligible float64) []entry {
 	touched := p.touched
 	for _, w := range weights {
 		for _, e := range p.entries[p.rows.Start[w.At]:p.end[w.At]] {
@@ -257,13 +259,15 @@ func (p *pricer) combine(dst, weights []entry, sum []float64) []entry {
 			touched[e.variable>>6] |= 1 << (e.variable & 63)
 		}
 	}
+	kept := len(dst)
+	dst = slices.Grow(dst, len(sum))[:kept+len(sum)]
 	for word, set := range touched {
 		for touched[word] = 0; set != 0; set &= set - 1 {
 			j := int32(word<<6 | bits.TrailingZeros64(set))
-			if sum[j] != 0 {
-				dst, sum[j] = append(dst, entry{At: j, Value: sum[j]}), 0
-			}
+			dst[kept] = entry{At: j, Value: sum[j]}
+			kept += int(math.Float64bits(negligible-math.Abs(sum[j])) >> 63)
+			sum[j] = 0
 		}
 	}
-	return dst
+	return dst[:kept]
 }

@@ -199,27 +199,39 @@ func (s *shrinker) dropLooserPairs() {
 	}
 }
 
-func (s *shrinker) result() *Shrunk {
-	small := &Shrunk{Images: make([]Image, len(s.parent))}
-	number, columns := slices.Repeat([]int{Zero}, len(s.parent)), 0
-	for j, parent := range s.parent {
-		if parent.Variable == j && (j >= s.columns || !s.zero(j)) {
-			number[j], small.Lower, small.Upper = len(small.Lower), append(small.Lower, s.lower[j]+0), append(small.Upper, s.upper[j]+0)
-			if j < s.columns {
-				columns++
-			}
+// survivors lists the roots that are left. The columns go by length, which makes the
+// solver's loops over them predictable.
+func (s *shrinker) survivors() (columns, rows []int) {
+	rows, lengths := sparse.Where(len(s.rows), s.kept), make([]int, s.columns)
+	for _, i := range rows {
+		for _, t := range s.rows[i] {
+			lengths[t.column]++
 		}
 	}
-	small.A, small.sizes = sparse.New(columns, 0), sparse.New(columns, 0)
-	for i, row := range s.rows {
-		if s.kept(i) {
-			for _, t := range row {
-				small.A.Put(number[t.column], t.value)
-				small.sizes.Put(number[t.column], t.size)
-			}
-			small.A.EndRow()
-			small.sizes.EndRow()
+	columns = sparse.Where(s.columns, func(j int) bool { return s.parent[j].Variable == j && !s.zero(j) })
+	slices.SortStableFunc(columns, func(a, b int) int { return lengths[a] - lengths[b] })
+	return columns, rows
+}
+
+func (s *shrinker) result() *Shrunk {
+	columns, rows := s.survivors()
+	small, number := &Shrunk{Images: make([]Image, len(s.parent))}, slices.Repeat([]int{Zero}, len(s.parent))
+	add := func(j int) {
+		number[j], small.Lower, small.Upper = len(small.Lower), append(small.Lower, s.lower[j]), append(small.Upper, s.upper[j])
+	}
+	for _, j := range columns {
+		add(j)
+	}
+	small.A, small.sizes = sparse.New(len(columns), 0), sparse.New(len(columns), 0)
+	for _, i := range rows {
+		add(s.columns + i)
+		slices.SortFunc(s.rows[i], func(a, b term) int { return number[a.column] - number[b.column] })
+		for _, t := range s.rows[i] {
+			small.A.Put(number[t.column], t.value)
+			small.sizes.Put(number[t.column], t.size)
 		}
+		small.A.EndRow()
+		small.sizes.EndRow()
 	}
 	for j := range small.Images {
 		switch root := s.root(j); {
