@@ -21,6 +21,11 @@ type RoundOptions struct {
 	Progress carom.ProgressFunc
 	// Density is the law to fit; nil is the uniform one.
 	Density *Density
+	// Parsimony, if set, tilts the law by exp(−λ Σ|x|), so that the mean of Σ|x| is this
+	// many times its least value. Measurements tilt it so that its means agree with them.
+	// Only Round takes these two; see [Calibration].
+	Parsimony    float64
+	Measurements []Measurement
 	// Checkpoint, if set, is a folder in which Round keeps its result and finds
 	// it again. It refuses one that was kept for another system or density.
 	Checkpoint string
@@ -40,6 +45,9 @@ func (s *System) Round(ctx context.Context, options RoundOptions) (*Rounded, err
 }
 
 func (s *System) round(ctx context.Context, options RoundOptions) (*Rounded, error) {
+	if options.Parsimony != 0 || len(options.Measurements) > 0 {
+		return s.calibrate(ctx, options)
+	}
 	p, region, err := s.findHull(ctx, options)
 	if err == nil {
 		err = p.checkIntegrable(ctx, region)
@@ -52,10 +60,20 @@ func (s *System) round(ctx context.Context, options RoundOptions) (*Rounded, err
 }
 
 func (p *standard) round(ctx context.Context, region *linprog.Region, progress carom.ProgressFunc) (*Rounded, *fit.Fit, error) {
-	fitted, err := fit.New(ctx, region, sparse.Gather(p.potentials, region.Variables), progress)
+	fitted, err := fit.New(ctx, region, sparse.Gather(p.potentials, region.Variables), fit.Goals{}, progress)
 	if err != nil {
 		return nil, nil, err
 	}
+	r, logCell, err := p.rounded(ctx, region, fitted)
+	if err != nil {
+		return nil, nil, err
+	}
+	r.logScale = p.euclidean(region, logCell)
+	return r, fitted, nil
+}
+
+// rounded puts a region in the coordinates of its fit. It also returns the cell's measure, as setBasis does.
+func (p *standard) rounded(ctx context.Context, region *linprog.Region, fitted *fit.Fit) (*Rounded, float64, error) {
 	r := &Rounded{Walls: make([]Wall, len(fitted.Walls)), Notes: p.notes(region)}
 	for i, w := range fitted.Walls {
 		r.Walls[i] = Wall{
@@ -65,14 +83,10 @@ func (p *standard) round(ctx context.Context, region *linprog.Region, progress c
 	}
 	p.setReadouts(r, region, fitted)
 	if err := p.system.checkOrigin(r); err != nil {
-		return nil, nil, err
+		return nil, 0, err
 	}
 	logCell, err := r.setBasis(ctx, region, fitted)
-	if err != nil {
-		return nil, nil, err
-	}
-	r.logScale = p.euclidean(region, logCell)
-	return r, fitted, nil
+	return r, logCell, err
 }
 
 // checkOrigin is the last defence: the origin must be inside, and meet the

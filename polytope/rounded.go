@@ -27,6 +27,10 @@ type Rounded struct {
 	Conjugates []Direction
 	// Variables and Rows give the value of each variable and row of the system.
 	Variables, Rows []Readout
+	// Calibration is set where the law has parsimony or measurements. Parsimony adds
+	// Auxiliary dimensions, which move no variable, to those of the system's body.
+	Calibration *Calibration
+	Auxiliary   int
 	// Notes tell the user of anything that was decided numerically.
 	Notes []string
 
@@ -60,7 +64,7 @@ func (r *Rounded) Dimension() int { return len(r.Basis) }
 
 // LogScale returns the natural logarithm of the volume of the unit cube of z:
 // its Euclidean volume within the affine hull, in the system's own variables.
-// It is 0 for a body that [System.Round] did not make.
+// It is 0 for a body that [System.Round] did not make, or that it calibrated.
 func (r *Rounded) LogScale() float64 {
 	if r.logScale == nil {
 		return 0

@@ -14,7 +14,7 @@ type storedBody struct {
 
 // roundOnce rounds the body unless the checkpoint has it.
 func (s *System) roundOnce(ctx context.Context, options RoundOptions) (*Rounded, error) {
-	record := checkpoint.Record{Folder: options.Checkpoint, Name: "body", Settings: s.fingerprint(options.Density)}
+	record := checkpoint.Record{Folder: options.Checkpoint, Name: "body", Settings: s.fingerprint(options)}
 	stored, err := checkpoint.Reuse(record, func() (storedBody, error) {
 		body, err := s.round(ctx, options)
 		if err != nil {
@@ -31,7 +31,7 @@ func (s *System) roundOnce(ctx context.Context, options RoundOptions) (*Rounded,
 
 // fingerprint covers what shapes the body, so a model may be renamed, annotated
 // or saved again without losing its checkpoint.
-func (s *System) fingerprint(density *Density) []checkpoint.Setting {
+func (s *System) fingerprint(options RoundOptions) []checkpoint.Setting {
 	return []checkpoint.Setting{
 		checkpoint.Sum("model's list of variables", func(d *checkpoint.Digest) {
 			for _, v := range s.Variables {
@@ -53,7 +53,11 @@ func (s *System) fingerprint(density *Density) []checkpoint.Setting {
 			}
 		}),
 		checkpoint.Sum("density", func(d *checkpoint.Digest) {
-			if density == nil {
+			if options.Parsimony != 0 || len(options.Measurements) > 0 {
+				d.Numbers(options.Parsimony, float64(len(options.Measurements)))
+			}
+			density := withLikelihood(options.Density, options.Measurements)
+			if options.Density == nil && len(options.Measurements) == 0 {
 				return
 			}
 			digestTerms(d, density.Slope)

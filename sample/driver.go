@@ -27,12 +27,12 @@ const (
 // short of it comes back too, beside an error that matches
 // [carom.ErrNotConverged], unless it has no draws at all. Close it when done.
 func Walk(ctx context.Context, target Target, opts Options) (*Run, error) {
-	if err := opts.validate(); err != nil {
+	if err := cmp.Or(opts.validate(), target.checkCalibrated(opts)); err != nil {
 		return nil, err
 	}
 	run := newRun(target, opts.request(), opts)
 	if len(run.coordinates) == 0 {
-		return run, nil
+		return run, run.agree()
 	}
 	d, err := newDriver(target, run, opts.groups(target.Kernel.Width(), len(run.coordinates)), opts)
 	if err != nil {

@@ -30,7 +30,7 @@ func Merge(ctx context.Context, opts Options) (*Run, error) {
 	wanted := p.Start.Course.Request
 	run := newRun(Target{Variables: p.Variables, Readouts: p.Readouts, Subject: p.Subject}, wanted, Options{Seed: p.Seed, Threads: opts.Threads})
 	if p.Chains == 0 {
-		return run, nil
+		return run, run.agree()
 	}
 	shards, err := p.findShards(opts.Checkpoint)
 	if err != nil {

@@ -19,6 +19,11 @@ type Options struct {
 	ESS int
 	// Density, if set, makes the law on a polytope Gaussian or exponential.
 	Density *polytope.Density
+	// Parsimony, if set, tilts the law on a polytope so that the mean of Σ|x| is this
+	// many times its least value, and Measurements so that the means agree with them.
+	// See [polytope.Calibration] for the law, and [Run.Agreement] for the outcome.
+	Parsimony    float64
+	Measurements []polytope.Measurement
 	// Walk names the random walk. By default the fastest is chosen.
 	Walk string
 	// Chains is the number of chains, which is rounded up to fill the walk's

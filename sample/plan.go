@@ -41,7 +41,7 @@ type storedPlan struct {
 //
 // Like a run, a plan can be resumed, and extended by asking for more.
 func NewPlan(ctx context.Context, target Target, shards int, opts Options) (Plan, error) {
-	if err := cmp.Or(opts.validate(), needFolder(opts)); err != nil {
+	if err := cmp.Or(opts.validate(), needFolder(opts), target.checkCalibrated(opts)); err != nil {
 		return Plan{}, err
 	}
 	run := newRun(target, opts.request(), opts)

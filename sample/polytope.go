@@ -28,14 +28,21 @@ func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) 
 		return Target{}, err
 	}
 	body, err := system.Round(ctx, polytope.RoundOptions{
-		Density: opts.Density, Threads: opts.Threads, Progress: opts.Progress, Checkpoint: opts.Checkpoint,
+		Density: opts.Density, Parsimony: opts.Parsimony, Measurements: opts.Measurements,
+		Threads: opts.Threads, Progress: opts.Progress, Checkpoint: opts.Checkpoint,
 	})
+	if err == nil {
+		body, err = corrected(ctx, system, body, opts)
+	}
 	if err != nil {
 		return Target{}, err
 	}
 	target := Target{
 		Variables: system.Variables, Readouts: body.Variables,
-		Subject: Subject{Model: system.Name, Dimension: body.Dimension(), Notes: slices.Concat(system.Notes, body.Notes)},
+		Subject: Subject{
+			Model: system.Name, Law: lawOf(body.Calibration), Calibration: body.Calibration,
+			Dimension: body.Dimension() - body.Auxiliary, Notes: slices.Concat(system.Notes, body.Notes),
+		},
 	}
 	if body.Dimension() > 0 {
 		opts.Progress.Report(carom.Progress{Stage: "setting up the walk"})

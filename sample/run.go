@@ -28,6 +28,8 @@ type Run struct {
 	// Length draws of all Chains, of which a small request keeps only some.
 	Stats          []diagnose.Stats
 	Chains, Length int
+	// Agreement is set where the law has parsimony or measurements. It is taken on the draws that are given.
+	Agreement *Agreement
 
 	Subject
 	Walk string

@@ -27,8 +27,10 @@ type Target struct {
 type Subject struct {
 	Model string
 	// Law describes the target, such as "boundary". It is empty for the uniform law.
-	Law       string
-	Dimension int
+	Law string
+	// Calibration is set where the law has parsimony or measurements.
+	Calibration *polytope.Calibration
+	Dimension   int
 	// Notes say how the model was read, edited and reduced.
 	Notes []string
 	// Description goes into the file of draws as it is.

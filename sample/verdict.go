@@ -72,6 +72,9 @@ func (r *Run) conclude(stats []diagnose.Stats, length int, needed float64) {
 
 // outcome returns a judged run as [Walk] promises, given how its work ended.
 func (r *Run) outcome(err error) (*Run, error) {
+	if err == nil {
+		err = r.agree()
+	}
 	switch {
 	case err != nil:
 		return nil, errors.Join(err, r.Close())

@@ -20,6 +20,7 @@ There is nothing to tune. Carom warms up, spaces the draws and stops by itself,
 and exits with status 4 if the run has not converged.`,
 		Example: `  carom sample model.xml -o draws.csv
   carom sample model.xml -n 5000 --fraction 0.9 --knockout b0114 -o draws.parquet
+  carom sample model.xml --measured fluxes.csv --parsimony 1.2 -o draws.csv
   carom sample mixture.csv --ess 10000 --where 'sugar <= 2*cocoa' -o draws.npz
   carom sample square.lp --where 'x^2 + y^2 <= 1' --log-density '-abs(x)'
   carom sample points.ext --boundary`,

@@ -33,7 +33,7 @@ Model: TypeAlias = FilePath | CobraModel | Polytope | tuple[Any, Any]
 
 Draws: TypeAlias = FilePath | pd.DataFrame
 
-_SHEETS = {"bounds", "medium"}
+_SHEETS = {"bounds", "medium", "measured"}
 
 
 class Files:
@@ -60,7 +60,7 @@ class Files:
         return path
 
     def edits(self, flags: dict[str, Any]) -> dict[str, Any]:
-        """Put files in the place of bounds and media, and text in that of an objective."""
+        """Put files in the place of sheets, and text in that of an objective."""
         flags = flags | {key: self._sheet(flags[key], key) for key in flags.keys() & _SHEETS}
         objective = flags.get("objective")
         if isinstance(objective, Mapping):
@@ -72,6 +72,9 @@ class Files:
         if name.startswith("medium") and isinstance(sheet, Mapping | pd.Series):
             uptakes = [(_id(key), uptake) for key, uptake in sheet.items()]
             sheet = pd.DataFrame(uptakes, columns=["id", "uptake"])
+        if name.startswith("measured") and isinstance(sheet, Mapping):
+            measurements = [(_id(key), *pair) for key, pair in sheet.items()]
+            sheet = pd.DataFrame(measurements, columns=["id", "value", "sd"])
         if not isinstance(sheet, pd.DataFrame):
             return sheet
         return self.table(sheet, index=not pd.api.types.is_integer_dtype(sheet.index), name=name)
@@ -81,14 +84,14 @@ class Files:
         if not isinstance(table, pd.DataFrame):
             return table
         cells = table.astype(object)
-        if "medium" in cells:
-            media = enumerate(cells["medium"])
-            cells = cells.assign(medium=[self._sheet(cell, f"medium{k}") for k, cell in media])
+        for heading in cells.columns.intersection(["medium", "measured"]):
+            sheets = enumerate(cells[heading])
+            cells[heading] = [self._sheet(cell, f"{heading}{k}") for k, cell in sheets]
         cells = cells.map(_listed, na_action="ignore")
         if not pd.api.types.is_integer_dtype(table.index):
             cells = cells.rename_axis("name").reset_index()
         # The command would look for these beside the table.
-        for heading in cells.columns.intersection(["model", "file", "bounds", "medium"]):
+        for heading in cells.columns.intersection(["model", "file", *sorted(_SHEETS)]):
             cells[heading] = cells[heading].map(_absolute, na_action="ignore")
         return self.table(cells, index=False, name="conditions")
 

@@ -110,26 +110,50 @@ func findBoundColumns(t *table.Table) (c boundColumns, firstRow int, err error) 
 	return c, 0, t.Errorf(0, 0, `a sheet of bounds needs a header such as "id,lower,upper", "id,value,error" or "id,uptake"`)
 }
 
-func (c *boundColumns) columnFor(heading string) (*int, error) {
+// headingKind is what a heading says of its column, in a sheet with a variable on each line.
+type headingKind int
+
+const (
+	otherHeading headingKind = iota
+	idHeading
+	lowerHeading
+	upperHeading
+	uptakeHeading
+	valueHeading
+	marginHeading
+	deviationHeading
+)
+
+func kindOf(heading string) headingKind {
 	words := strings.Join(table.Words(bracketed.ReplaceAllString(heading, "")), " ")
 	isOneOf := func(text, list string) bool { return slices.Contains(strings.Split(list, ", "), text) }
 	switch short := phrase(heading); {
 	case roleOf(heading) == lowerLimit:
-		return &c.lower, nil
+		return lowerHeading
 	case roleOf(heading) == upperLimit:
-		return &c.upper, nil
+		return upperHeading
 	case isOneOf(short, "uptake, max uptake, maximum uptake, import"):
-		return &c.uptake, nil
+		return uptakeHeading
 	case isOneOf(words, "value, flux, fluxes, rate") || isOneOf(short, "measured, measurement, mean, fixed"):
-		return &c.value, nil
+		return valueHeading
 	case isOneOf(short, "error, margin, tolerance, plus minus") || isOneOf(heading, "±, +/-, +-"):
-		return &c.margin, nil
-	case isOneOf(short, "sd, std, stdev, std dev, standard deviation, sigma, se, sem, stderr, standard error"):
-		return nil, errors.New(`a standard deviation is not a bound; put the margin that you allow, such as twice it, under "error"`)
+		return marginHeading
+	case isOneOf(short, "sd, std, stdev, stddev, std dev, standard deviation, sigma, σ, se, sem, stderr, standard error"):
+		return deviationHeading
 	case words == "id" || isOneOf(short, "reaction, rxn, exchange, exchange reaction, variable") && !strings.HasSuffix(words, "name"):
-		return &c.id, nil
+		return idHeading
 	}
-	return nil, nil
+	return otherHeading
+}
+
+func (c *boundColumns) columnFor(heading string) (*int, error) {
+	kind := kindOf(heading)
+	if kind == deviationHeading {
+		return nil, errors.New(`a standard deviation is not a bound; give the sheet as measurements, or put the margin that you allow under "error"`)
+	}
+	return map[headingKind]*int{
+		idHeading: &c.id, lowerHeading: &c.lower, upperHeading: &c.upper, uptakeHeading: &c.uptake, valueHeading: &c.value, marginHeading: &c.margin,
+	}[kind], nil
 }
 
 // read gives the bound on line i. imports says that positive flux is uptake.

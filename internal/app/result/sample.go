@@ -45,6 +45,7 @@ type Sample struct {
 		Write    float64 `json:"write"`
 	} `json:"seconds"`
 	WalkRates
+	Agreement
 	Swelling   *sample.Swelling `json:"artificial_flux,omitempty"`
 	Statistics []Variable       `json:"statistics"`
 
@@ -100,7 +101,7 @@ func NewSample(run *sample.Run) *Sample {
 		Draws: chains * length, Chains: run.Chains, RunLength: run.Chains * run.Length,
 		MinESS: Number(run.MinESS), MaxRHat: Number(run.MaxRHat),
 		Walk: run.Walk, Spacing: run.Spacing, Kernel: string(simd.Active()), Seed: run.Seed, Notes: run.Notes, Unproved: run.Unproved,
-		Law: run.Law, WalkRates: ratesOf(run.Tally()),
+		Law: run.Law, WalkRates: ratesOf(run.Tally()), Agreement: agreementOf(run.Agreement),
 	}
 	if run.Worst >= 0 {
 		s.Worst = names[run.Worst]
@@ -124,6 +125,7 @@ func (s *Sample) WriteText(w io.Writer) {
 		fmt.Fprintf(w, "NOT CONVERGED: %s.\nDo not rely on these %d draws.\n", Printable(s.Reason), s.Draws)
 	}
 	writeColumns(w, s.facts())
+	s.writeMeasurements(w)
 	fmt.Fprintln(w)
 	writeStatistics(w, s.Statistics, s.headlines)
 }
@@ -133,6 +135,7 @@ func (s *Sample) facts() [][]string {
 	if s.Law != "" {
 		facts = append(facts, []string{"law", s.Law})
 	}
+	facts = append(facts, s.Agreement.facts()...)
 	for _, note := range s.Notes {
 		facts = append(facts, []string{"note", note})
 	}

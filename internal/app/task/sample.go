@@ -3,6 +3,8 @@ package task
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/simd"
@@ -22,6 +25,7 @@ import (
 type Draws struct {
 	Region
 	boundary, ranges bool
+	measured         string
 	opts             sample.Options
 	flags            *pflag.FlagSet
 }
@@ -38,6 +42,8 @@ func (d *Draws) Bind(flags *pflag.FlagSet) {
 	flags.IntVarP(&d.opts.Draws, "draws", "n", 0, "number of nearly independent draws (default 1000)")
 	flags.IntVar(&d.opts.ESS, "ess", 0, "instead, run until every variable has this effective sample size")
 	d.Region.Bind(flags)
+	flags.Float64Var(&d.opts.Parsimony, "parsimony", 0, "favour little flux, so that the mean total is `F` times the least, such as 1.1")
+	flags.StringVar(&d.measured, "measured", "", "make the means agree with this `FILE`, a sheet of id,value,sd")
 	flags.BoolVar(&d.boundary, "boundary", false, "draw from the surface, uniformly by area")
 	flags.BoolVar(&d.ranges, "ranges", false, "also keep each variable's exact range in the run, for its histograms")
 	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(Walks, ", ")+" (default: the fastest on this body)")
@@ -52,7 +58,25 @@ func (d *Draws) check() error {
 	if d.opts.Draws != 0 && d.opts.ESS != 0 {
 		return fault.Invalid("ask for a number of draws or for an effective sample size, not for both")
 	}
-	return RefuseZero(d.flags, "draws", "ess", "chains", "log-density")
+	if d.flags.Changed("parsimony") && !(d.opts.Parsimony > 1) {
+		return fault.Invalid("--parsimony is the mean total flux over the least, so it must be above 1, such as 1.1")
+	}
+	return RefuseZero(d.flags, "draws", "ess", "chains", "log-density", "measured")
+}
+
+// readMeasurements puts the sheet of --measured into the options.
+func (d *Draws) readMeasurements(r *region) (err error) {
+	if d.measured == "" {
+		return nil
+	}
+	var notes []string
+	if d.opts.Measurements, notes, err = format.ReadMeasurements(d.measured, r.System); err != nil {
+		return fmt.Errorf("--measured: %w", err)
+	}
+	noted := *r.System
+	noted.Notes = slices.Concat(noted.Notes, notes)
+	r.System = &noted
+	return nil
 }
 
 // Sample draws from a model's region.
@@ -73,6 +97,9 @@ func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error
 	}
 	start := time.Now()
 	r, err := t.load(ctx, inputs[0])
+	if err == nil {
+		err = t.readMeasurements(r)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +159,11 @@ func (t *Sample) target(ctx context.Context, r *region) (sample.Target, error) {
 	if t.boundary {
 		return sample.BoundaryTarget(ctx, r.Region, t.opts)
 	}
-	return sample.BodyTarget(ctx, r.Region, t.opts)
+	target, err := sample.BodyTarget(ctx, r.Region, t.opts)
+	if errors.Is(err, polytope.ErrNoFlux) {
+		err = fmt.Errorf("--parsimony: %w\nDemand some flux first, with --fraction 0.9, --bound or --measured", err)
+	}
+	return target, err
 }
 
 // inShards makes a plan, or runs one of its shards.

@@ -36,6 +36,7 @@ type Fit struct {
 	Origin  []dd.Float
 	Members []Member
 	Walls   []Wall
+	Goals
 
 	region     *linprog.Region
 	potentials []linprog.Potential
@@ -58,32 +59,65 @@ type Wall struct {
 // Unlimited says that the wall has no finite limit.
 func (w *Wall) Unlimited() bool { return math.IsInf(w.Lower, 0) && math.IsInf(w.Upper, 0) }
 
-// New fits a region.
-func New(ctx context.Context, region *linprog.Region, potentials []linprog.Potential, progress carom.ProgressFunc) (*Fit, error) {
-	null := gaussian.NewNull(region.A, region.Core)
-	curvature, err := region.Centre(ctx, null, potentials)
+// Goals are means that a fit attains by changing its potentials.
+type Goals struct {
+	Gauges []Gauge
+	Thrift *Thrift // or nil
+}
+
+// New fits a region. It keeps the potentials, and adds to them what the goals need.
+func New(ctx context.Context, region *linprog.Region, potentials []linprog.Potential, goals Goals, progress carom.ProgressFunc) (*Fit, error) {
+	f := &Fit{Goals: goals, region: region, potentials: potentials, null: gaussian.NewNull(region.A, region.Core)}
+	if t := f.Thrift; t != nil {
+		for j, cost := range t.Costs {
+			potentials[j].Slope += t.Price * cost
+		}
+	}
+	curvature, err := region.Centre(ctx, f.null, sprung(potentials, f.Gauges))
 	if err != nil {
 		return nil, err
 	}
-	f := start(region, potentials, curvature)
-	f.null = null
+	for k := range f.Gauges {
+		g := &f.Gauges[k]
+		curvature[g.Variable] = max(curvature[g.Variable]-g.spring().Curvature, g.Scale*g.Scale)
+		g.tighten(potentials, region.Point[g.Variable])
+	}
+	f.start(curvature)
+	mean, err := f.propagate(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	f.moveOrigin(mean)
+	for i := range f.Walls {
+		w := &f.Walls[i]
+		if w.Precision = max(w.Precision, w.Curvature); w.Unlimited() {
+			w.Precision = w.Curvature
+		}
+	}
+	return f, nil
+}
+
+// propagate iterates until the moments match and the goals are met, and returns the mean.
+func (f *Fit) propagate(ctx context.Context, progress carom.ProgressFunc) ([]dd.Float, error) {
 	damping := 0.5
 	var previous []float64
-	var mean []dd.Float
-	for iteration := range iterations {
-		if err := null.Factor(ctx, f.Precisions()); err != nil {
+	for iteration := 0; ; iteration++ {
+		mean, err := f.marginals(ctx)
+		if err != nil {
 			return nil, err
 		}
-		mean = f.marginals(null)
 		sites, errors := f.matchMoments()
-		mismatch := floats.Norm(errors, math.Inf(1))
-		if mismatch < agreed && floats.Norm(errors, 2) <= typical*math.Sqrt(float64(len(errors))) || iteration == iterations-1 {
-			break
+		worst, usual := floats.Norm(errors, math.Inf(1)), floats.Norm(errors, 2)/math.Sqrt(float64(max(len(errors), 1)))
+		if iteration == 4*iterations || f.age(iteration) == iterations {
+			return mean, nil
 		}
-		progress.Report(carom.Progress{Stage: "rounding", Done: max(0, 1-math.Log(mismatch/agreed)/6)})
+		if settled := f.steer(mean, usual); settled && worst < agreed && usual < typical {
+			return mean, nil
+		}
+		progress.Report(carom.Progress{Stage: "rounding", Done: min(max(0, 1-math.Log(worst/agreed)/6), 1)})
 		if iteration > 0 {
 			// The ceiling sinks, so that an iteration that wanders must settle.
-			damping = min(damping*boldness(previous, errors), 0.85, 24/float64(iteration))
+			damping = min(damping*boldness(previous, errors), 0.85, 24/float64(f.age(iteration)))
 		}
 		previous = errors
 		for i, s := range sites {
@@ -96,20 +130,31 @@ func New(ctx context.Context, region *linprog.Region, potentials []linprog.Poten
 			w.force += share * (s.force - w.force)
 		}
 	}
-	f.moveOrigin(mean)
-	for i := range f.Walls {
-		w := &f.Walls[i]
-		if w.Precision = max(w.Precision, w.Curvature); w.Unlimited() {
-			w.Precision = w.Curvature
-		}
+}
+
+// age returns the number of iterations that the fit has had since its price last changed.
+func (f *Fit) age(iteration int) int {
+	if f.Thrift != nil {
+		return f.Thrift.age
 	}
-	return f, nil
+	return iteration
+}
+
+// steer moves the goals' potentials, and reports whether they were right already.
+func (f *Fit) steer(mean []dd.Float, usualError float64) (settled bool) {
+	settled = f.relieve()
+	if f.Thrift != nil {
+		settled = f.Thrift.steer(f, mean, usualError) && settled
+		f.placeWalls()
+	}
+	return settled
 }
 
 // start takes the first sites from the barrier at the analytic centre.
-func start(region *linprog.Region, potentials []linprog.Potential, curvature []float64) *Fit {
+func (f *Fit) start(curvature []float64) {
+	region := f.region
 	members, leaders := Parallel(region)
-	f := &Fit{Origin: region.Point, Members: members, Walls: make([]Wall, len(leaders)), region: region, potentials: potentials}
+	f.Origin, f.Members, f.Walls = region.Point, members, make([]Wall, len(leaders))
 	for j, m := range members {
 		w := &f.Walls[m.Wall]
 		w.Leader = leaders[m.Wall]
@@ -124,19 +169,16 @@ func start(region *linprog.Region, potentials []linprog.Potential, curvature []f
 		barrier := 1/f.Origin[j].Minus(region.Lower[j]) + 1/f.Origin[j].Minus(region.Upper[j])
 		f.Walls[m.Wall].force += barrier * m.Rate
 	}
-	return f
 }
 
 // placeWalls gives each wall the tightest of its members' bounds, and their potentials.
 func (f *Fit) placeWalls() {
-	for i := range f.Walls {
+	for i, r := range limits(f.region, f.Origin, f.Members, len(f.Walls)) {
 		w := &f.Walls[i]
-		w.Lower, w.Upper, w.Curvature, w.Slope = math.Inf(-1), math.Inf(1), 0, 0
+		w.Lower, w.Upper, w.Curvature, w.Slope = r[0], r[1], 0, 0
 	}
 	for j, m := range f.Members {
-		a, b := -f.Origin[j].Minus(f.region.Lower[j])/m.Rate, -f.Origin[j].Minus(f.region.Upper[j])/m.Rate
 		w := &f.Walls[m.Wall]
-		w.Lower, w.Upper = max(w.Lower, min(a, b)), min(w.Upper, max(a, b))
 		w.Curvature += f.potentials[j].Curvature * m.Rate * m.Rate
 		w.Slope += f.potentials[j].Gradient(f.Origin[j]) * m.Rate
 	}
@@ -151,19 +193,32 @@ func (f *Fit) Precisions() []float64 {
 	return precision
 }
 
-// marginals finds the mean and standard deviation of each wall under the
-// sites, and returns the mean of each variable.
-func (f *Fit) marginals(null *gaussian.Null) []dd.Float {
+// forces shares each site's force likewise.
+func (f *Fit) forces() []float64 {
 	force := make([]float64, len(f.Members))
 	for j, m := range f.Members {
 		force[j] = f.Walls[m.Wall].force / (f.Walls[m.Wall].size * m.Rate)
 	}
-	mean, variances := null.Mean(force), null.Variances()
+	return force
+}
+
+// marginals finds the mean and standard deviation of each wall under the
+// sites, and returns the mean of each variable.
+func (f *Fit) marginals(ctx context.Context) ([]dd.Float, error) {
+	if len(f.Gauges) > 0 {
+		if err := f.tilt(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := f.null.Factor(ctx, f.Precisions()); err != nil {
+		return nil, err
+	}
+	mean, variances := f.null.Mean(f.forces()), f.null.Variances()
 	for i := range f.Walls {
 		w := &f.Walls[i]
 		w.mean, w.SD = mean[w.Leader].Hi, math.Sqrt(min(max(variances[w.Leader], 1e-20/w.Precision), 1/w.Precision))
 	}
-	return mean
+	return mean, nil
 }
 
 type site struct{ precision, force float64 }

@@ -23,13 +23,19 @@ var legendre = sync.OnceValues(func() (points, weights []float64) {
 // The closed forms cancel badly when it is nearly flat or the limits lie far in
 // its tail, so it is integrated over the stretch where it has any mass.
 func (c cavity) truncated(lower, upper float64) (mean, variance float64) {
+	_, mean, variance = c.integrate(lower, upper)
+	return mean, variance
+}
+
+// integrate is [cavity.truncated] with the logarithm of the mass too.
+func (c cavity) integrate(lower, upper float64) (logMass, mean, variance float64) {
 	const drop = 18 // of the log density over that stretch
 	peak := min(max(c.slope/c.curvature, lower), upper)
-	slope := c.slope - c.curvature*peak
+	top, slope := peak*(c.slope-c.curvature*peak/2), c.slope-c.curvature*peak
 	reach := 2 * drop / (math.Abs(slope) + math.Sqrt(slope*slope+2*drop*c.curvature))
 	from, to := max(lower-peak, -reach), min(upper-peak, reach)
 	if from == -reach && to == reach {
-		return peak, 1 / c.curvature
+		return top + math.Log(2*math.Pi/c.curvature)/2, peak, 1 / c.curvature
 	}
 	points, weights := legendre()
 	var mass, first, second float64
@@ -39,5 +45,5 @@ func (c cavity) truncated(lower, upper float64) (mean, variance float64) {
 		mass, first, second = mass+weight, first+weight*u, second+weight*u*u
 	}
 	mean = first / mass
-	return peak + mean, second/mass - mean*mean
+	return top + math.Log(mass*(to-from)), peak + mean, second/mass - mean*mean
 }

@@ -20,7 +20,7 @@ type Member struct {
 // membership of each and the first variable of each wall, which has rate 1.
 func Parallel(region *linprog.Region) (members []Member, leaders []int) {
 	const alike = 1e-13
-	n := len(region.Variables)
+	n := len(region.Point)
 	u, v, w := region.Directions[0], region.Directions[1], region.Directions[2]
 	// Up to sign, parallel variables have one unit vector of random rates.
 	keys := make([]float64, n)
@@ -63,4 +63,15 @@ func proportion(directions [][]dd.Float, j, leader int, tolerance float64) (floa
 	return rate.Hi, !slices.ContainsFunc(directions, func(d []dd.Float) bool {
 		return math.Abs(d[j].Sub(d[leader].Mul(rate)).Hi) > tolerance*math.Abs(widest[j].Hi)
 	})
+}
+
+// limits returns the tightest of the members' bounds on each wall, about an origin.
+func limits(region *linprog.Region, origin []dd.Float, members []Member, walls int) [][2]float64 {
+	ranges := slices.Repeat([][2]float64{{math.Inf(-1), math.Inf(1)}}, walls)
+	for j, m := range members {
+		a, b := -origin[j].Minus(region.Lower[j])/m.Rate, -origin[j].Minus(region.Upper[j])/m.Rate
+		r := &ranges[m.Wall]
+		r[0], r[1] = max(r[0], min(a, b)), min(r[1], max(a, b))
+	}
+	return ranges
 }
