@@ -122,3 +122,17 @@ func ruleHolds(tokens []string) (bool, error) {
 	}
 	return open[0].any || open[0].all, nil
 }
+
+// AllGenes returns the genes that the model declares, and then any others that its rules name.
+func (s *System) AllGenes() []Gene {
+	genes, declared := slices.Clone(s.Genes), make(map[string]bool)
+	for _, gene := range genes {
+		declared[gene.ID] = true
+	}
+	for _, id := range s.GeneIDs() {
+		if !declared[id] {
+			genes = append(genes, Gene{ID: id})
+		}
+	}
+	return genes
+}

@@ -22,8 +22,12 @@ bounds, where and fraction. The flags of 'carom sample' apply to every condition
 
 The folder gets a file of draws for each condition, summary.csv and
 statistics.csv. A condition that fails does not stop the others, and the same
-command continues a batch that was stopped.`,
+command continues a batch that was stopped.
+
+With --each-gene or --reference the batch is a screen: summary.csv and screen.html
+say which conditions are lethal or change nothing, and what changes most.`,
 		Example: `  carom batch patients/*.xml -o study
+  carom batch model.xml --each-gene --fraction 0.9 -o screen
   carom batch model.xml --table knockouts.csv --fraction 0.5 -o study --slurm
   carom batch model.xml --ess 1000000 --shards 50 -o long --slurm --sbatch=--time=2:00:00`,
 	})
@@ -36,7 +40,9 @@ command continues a batch that was stopped.`,
 	c.addSeed()
 	flags.StringVarP(&t.Folder, "output", "o", "", "the batch's `FOLDER`")
 	flags.StringVar(&t.Table, "table", "", "take the conditions from this CSV `FILE`")
-	flags.StringVar(&t.Format, "format", "csv", "format of the draws: "+strings.Join(task.BatchFormats, ", "))
+	flags.StringVar(&t.Format, "format", "", "format of the draws: "+strings.Join(task.BatchFormats, ", ")+" (default: csv, and none with --each-gene)")
+	flags.BoolVar(&t.EachGene, "each-gene", false, "knock out every gene in turn, and compare each with the wild type")
+	flags.StringVar(&t.Reference, "reference", "", "compare every condition with the one of this `NAME`")
 	flags.IntVar(&t.Shards, "shards", 0, "split each condition's chains into `K` tasks")
 	flags.BoolVar(&t.Slurm, "slurm", false, "submit job arrays and a dependent 'carom merge'")
 	flags.StringArrayVar(&t.Sbatch, "sbatch", nil, "pass an `OPTION` to sbatch, such as --sbatch=--partition=long")

@@ -114,7 +114,7 @@ func finish(t *testing.T, folder string, args []string) {
 func results(t *testing.T, folder string) map[string]string {
 	t.Helper()
 	// Scripts name their folder, and a summary says why the latest run failed.
-	incidental := regexp.MustCompile(timeTaken.String() + "|" + regexp.QuoteMeta(filepath.Dir(folder)) + `/\d+|"?the draws are those of an earlier run.*`)
+	incidental := regexp.MustCompile(timeTaken.String() + "|" + regexp.QuoteMeta(filepath.Dir(folder)) + `/\d+|"the draws are those of an earlier run.*"|the draws are those of an earlier run[^,]*|,"folder":"[^"]*"`)
 	files := make(map[string]string)
 	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.Contains("/"+path, "/.") || strings.Contains(path, ".ckpt") {

@@ -74,11 +74,11 @@ def batch(
     Give one model, a list of paths, or a dictionary that names models in memory; a
     file keeps its own name. Each of the result's `conditions` has a `status`, and an
     `output` in the folder that `load` reads. A condition with no answer, such as a lethal
-    knock-out, only gives a warning.
+    knock-out, only gives a warning. `each_gene=True` or `reference=NAME` makes it a screen.
     """
     # Slurm jobs, and a batch that is continued, read their inputs after this call ends.
     files = Files(Path(output, ".inputs"))
-    flags = files.edits({"format": "npz", **flags})
+    flags = files.edits({"format": None if flags.get("each_gene") else "npz", **flags})
     if isinstance(models, Mapping):
         sources = [files.model(model, name=name) for name, model in models.items()]
     elif isinstance(models, list):

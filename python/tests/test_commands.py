@@ -172,3 +172,14 @@ def test_batch_of_named_models_and_merge(cell: Any, tmp_path: Path) -> None:
     found = carom.batch({"a": SIMPLEX, "b": cell}, tmp_path, shards=2, seed=1)
     assert [condition["name"] for condition in found.conditions] == ["a", "b"]
     assert carom.merge(tmp_path).conditions == found.conditions
+
+
+def test_a_screen_agrees_with_cobrapy(cell: Any, tmp_path: Path) -> None:
+    from cobra.flux_analysis import single_gene_deletion
+
+    found = carom.batch(cell, tmp_path / "screen", each_gene=True, seed=1)
+    optima = {c["gene"]: c["optimum"] or 0 for c in found.conditions[1:]}
+    deletions = single_gene_deletion(cell, processes=1).fillna(0)
+    wanted = {gene: row.growth for row in deletions.itertuples() for gene in row.ids}
+    assert optima == pytest.approx(wanted, abs=1e-7)
+    assert "lethal" in str(found._repr_html_())

@@ -16,6 +16,7 @@ import (
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // Batch is a list of conditions to sample.
@@ -25,10 +26,15 @@ type Batch struct {
 	Retired []Condition
 	// Shards is the number of shards of each condition, or zero if each is one run.
 	Shards int
-	// Format is the extension of the files of draws.
+	// Format is the extension of the files of draws, or [NoDraws].
 	Format string
 	// Origin is the folder from which the conditions' relative paths start.
 	Origin string
+	// Screen sums up the request of a batch that compares conditions with references. It is empty for others.
+	Screen string
+	Seed   uint64
+	// Notes say how the table was read.
+	Notes []string
 
 	folder string
 	stored checkpoint.Record
@@ -42,8 +48,22 @@ type Condition struct {
 	// Flags are those of carom sample, each as --name=value.
 	Flags []string
 	Seed  uint64
+	Screened
 
 	line int
+	// row is the name that the condition has apart from its model's.
+	row string
+}
+
+// Screened is what a screen knows of a condition before it is sampled.
+type Screened struct {
+	// Reference names the condition that it is compared with, if any.
+	Reference string
+	// Body is shared by conditions with the same body, of which all but the first name that one as SameAs.
+	Body, SameAs string
+	// Gene is the one that it knocks out, and Stops lists the reactions that its knock-outs stop.
+	Gene  polytope.Gene
+	Stops []string
 }
 
 func record(folder string, settings ...checkpoint.Setting) checkpoint.Record {
@@ -52,14 +72,14 @@ func record(folder string, settings ...checkpoint.Setting) checkpoint.Record {
 
 // Place says which folder the batch is for, and touches nothing. It returns the
 // batch that is there now, which has no conditions if the folder is new.
-func (b *Batch) Place(folder string, seed uint64) (earlier *Batch, err error) {
+func (b *Batch) Place(folder string) (earlier *Batch, err error) {
 	if b.folder, err = filepath.Abs(folder); err != nil {
 		return nil, err
 	}
 	if b.Origin, err = os.Getwd(); err != nil {
 		return nil, err
 	}
-	b.stored = record(folder, checkpoint.Seed(seed), checkpoint.Set("number of shards", b.Shards))
+	b.stored = record(folder, checkpoint.Seed(b.Seed), checkpoint.Set("number of shards", b.Shards))
 	earlier = &Batch{folder: b.folder}
 	found, err := b.stored.Load(earlier)
 	if err != nil {
@@ -87,7 +107,7 @@ func (b *Batch) Start(earlier *Batch) error {
 			b.Retired = append(b.Retired, c)
 		}
 	}
-	if err := b.stored.Save(b); err != nil {
+	if err := b.stored.Save(b); err != nil || b.Format == NoDraws {
 		return err
 	}
 	return os.MkdirAll(b.Path("draws"), 0o777)
@@ -126,8 +146,16 @@ func (b *Batch) Path(parts ...string) string {
 // Checkpoint returns the folder in which a condition keeps its state.
 func (b *Batch) Checkpoint(c Condition) string { return b.Path("work", c.Name) }
 
-// Output returns the file of a condition's draws, relative to the batch's folder.
-func (b *Batch) Output(c Condition) string { return filepath.Join("draws", c.Name+"."+b.Format) }
+// Output returns the file of a condition's draws, relative to the batch's folder, or "" if it keeps none.
+func (b *Batch) Output(c Condition) string {
+	if b.Format == NoDraws {
+		return ""
+	}
+	return filepath.Join("draws", c.Name+"."+b.Format)
+}
+
+// NoDraws is the format of a batch that keeps statistics alone.
+const NoDraws = "none"
 
 // Stage is a kind of task. No task may start before those of earlier stages have ended.
 type Stage string
@@ -159,7 +187,9 @@ type Task struct {
 // Tasks returns the tasks of a stage.
 func (b *Batch) Tasks(stage Stage) (tasks []Task) {
 	for _, c := range b.Conditions {
-		tasks = append(tasks, b.tasksOf(c, stage)...)
+		if c.SameAs == "" {
+			tasks = append(tasks, b.tasksOf(c, stage)...)
+		}
 	}
 	return tasks
 }

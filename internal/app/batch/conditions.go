@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/suggest"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // MaxTasks limits the conditions times their shards.
@@ -38,7 +40,7 @@ func Combine(models []string, rows []Row, shared []string, seed uint64) ([]Condi
 			return nil, fault.Invalid("line %d of the table names no model, and the command gives none", row.Line)
 		}
 		for _, model := range chosen {
-			c := Condition{Name: row.nameFor(model, len(chosen) > 1), Model: model, Flags: slices.Concat(shared, row.Flags), line: row.Line}
+			c := Condition{Name: row.nameFor(model, len(chosen) > 1), Model: model, Flags: slices.Concat(shared, row.Flags), line: row.Line, row: row.nameFor(model, false)}
 			// Some file systems do not tell letter case apart.
 			key, origin := strings.ToLower(c.Name), row.describe(model)
 			if earlier, taken := origins[key]; taken {
@@ -77,6 +79,33 @@ func toldApart(rows []Row) []Row {
 		}
 	}
 	return rows
+}
+
+// Without returns the condition with one gene knocked out, under the given name.
+func (c Condition) Without(gene polytope.Gene, id, name string, seed uint64) Condition {
+	c.Name, c.Flags, c.Gene = fileName(name), append(slices.Clip(c.Flags), "--knockout="+id), gene
+	c.Seed = seed ^ uint64(crc32.ChecksumIEEE([]byte(c.Name)))
+	return c
+}
+
+// Refer makes the condition of a name the reference of the rest. Where a table's row is
+// paired with several models, each model has its own.
+func Refer(conditions []Condition, name string) error {
+	byModel, names, general := make(map[string]string), make([]string, len(conditions)), ""
+	for i, c := range conditions {
+		if names[i] = c.Name; c.Name == name || c.Name == fileName(name) && general == "" {
+			general = c.Name
+		} else if c.row == fileName(name) {
+			byModel[c.Model] = c.Name
+		}
+	}
+	if general == "" && len(byModel) == 0 {
+		return fault.Invalid("no condition is named %q%s", name, suggest.Hint(name, names))
+	}
+	for i, c := range conditions {
+		conditions[i].Reference = cmp.Or(general, byModel[c.Model])
+	}
+	return nil
 }
 
 // Line returns the line of the table that a new condition comes from, or zero.

@@ -1,10 +1,14 @@
 package batch
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
 
@@ -13,8 +17,7 @@ type Outcome struct {
 	// Status and Message are the exit status and the error of the task's command.
 	Status  int
 	Message string
-	// Summary is the JSON that the command prints, if it has a result.
-	Summary []byte
+	Figures *Figures
 }
 
 func (b *Batch) outcomeRecord(t Task) checkpoint.Record {
@@ -26,11 +29,24 @@ func (b *Batch) Record(t Task, o Outcome) error { return b.outcomeRecord(t).Save
 
 // Outcome returns a task's outcome, or nil if it has not ended.
 func (b *Batch) Outcome(t Task) (*Outcome, error) {
-	o := new(Outcome)
-	if found, err := b.outcomeRecord(t).Load(o); !found {
+	var stored struct {
+		Status  int
+		Message string
+		Figures *Figures
+		// Summary is the run's JSON, which format version 1 has in place of Figures.
+		Summary []byte
+	}
+	found, err := b.outcomeRecord(t).Load(&stored)
+	if !found {
 		return nil, err
 	}
-	return o, nil
+	o := &Outcome{stored.Status, stored.Message, cmp.Or(stored.Figures, NoFigures())}
+	if stored.Summary != nil {
+		var run result.Sample
+		err = json.Unmarshal(stored.Summary, &run)
+		o.Figures.Take(&run)
+	}
+	return o, err
 }
 
 // Obstacle returns the outcome of an earlier task whose failure leaves this one
@@ -63,9 +79,9 @@ func (b *Batch) Last(c Condition) Task {
 type Finished struct {
 	Condition Condition
 	Origin    string
-	// Output is the file of draws, relative to the batch's folder.
+	// Output is the file of draws, relative to the batch's folder, or empty.
 	Output  string
-	Summary []byte
+	Figures *Figures
 }
 
 func (b *Batch) finishedRecord(c Condition) checkpoint.Record {
@@ -78,7 +94,7 @@ func (b *Batch) Finished(c Condition) (*Finished, error) {
 	case err != nil:
 		return nil, err
 	case last != nil && last.Status == 0:
-		return &Finished{c, b.Origin, b.Output(c), last.Summary}, nil
+		return &Finished{c, b.Origin, b.Output(c), last.Figures}, nil
 	}
 	f := new(Finished)
 	if found, err := b.finishedRecord(c).Load(f); !found {
@@ -101,4 +117,9 @@ func (b *Batch) retire(c Condition) (finished bool, err error) {
 		}
 	}
 	return f != nil, err
+}
+
+// Clear removes the state from which the batch continues.
+func Clear(folder string) error {
+	return errors.Join(os.RemoveAll(filepath.Join(folder, "work")), os.RemoveAll(filepath.Join(folder, "outcomes")), os.RemoveAll(record(folder).Path()))
 }

@@ -54,13 +54,14 @@ type Row struct {
 }
 
 // ReadTable reads a table with one condition in each row. Paths in it start from
-// its own folder.
-func ReadTable(path string) ([]Row, error) {
-	return input.Read(path, func(r io.Reader) ([]Row, error) {
+// its own folder. The notes name any rows that are commented out.
+func ReadTable(path string) (rows []Row, notes []string, err error) {
+	rows, err = input.Read(path, func(r io.Reader) ([]Row, error) {
 		t, err := table.Read(r)
 		if err != nil {
 			return nil, err
 		}
+		notes = t.Notes()
 		columns, err := readHeader(t)
 		if err != nil {
 			return nil, err
@@ -73,6 +74,7 @@ func ReadTable(path string) ([]Row, error) {
 		}
 		return rows, nil
 	})
+	return rows, notes, err
 }
 
 func readHeader(t *table.Table) ([]column, error) {

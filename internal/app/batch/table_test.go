@@ -17,7 +17,8 @@ func readTable(t *testing.T, content string) ([]batch.Row, error) {
 	if err := os.WriteFile("table.csv", []byte(content), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return batch.ReadTable("table.csv")
+	rows, _, err := batch.ReadTable("table.csv")
+	return rows, err
 }
 
 func TestRowsBecomeConditionsOnEachModel(t *testing.T) {

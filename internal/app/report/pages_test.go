@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -129,7 +130,11 @@ func TestResultsGetOut(t *testing.T) {
 }
 
 func TestEveryPageFitsBothWidths(t *testing.T) {
-	pages := []*report.Page{&ofRun(t, pathway(t, 1, 0, 80)).Page, comparisonPage(t)}
+	pages := []*report.Page{&ofRun(t, pathway(t, 1, 0, 80)).Page, comparisonPage(t), report.OfScreen(markup, &result.Batch{Conditions: []result.Condition{
+		{Name: "wild", Status: result.Converged, Optimum: 2, Reference: "wild"},
+		{Name: "slow", Status: result.Converged, Optimum: 1, Reference: "wild", Effect: "slower", GeneName: markup, LargestChanges: []result.Moved{{Name: markup, Mean: 3}}},
+		{Name: "stopped", Status: result.Unfinished, Optimum: result.Number(math.NaN()), Reference: "wild"},
+	}})}
 	saved, _ := filepath.Glob("testdata/*.json")
 	for _, path := range saved {
 		pages = append(pages, ofResult(t, path))

@@ -14,7 +14,7 @@ func OfResult(title string, r io.Reader) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := result.Decode(text, new(result.Volume), new(result.Mixing), new(result.Coupling), new(result.Selection), new(result.Annealing))
+	saved, err := result.Decode(text, new(result.Volume), new(result.Mixing), new(result.Coupling), new(result.Selection), new(result.Annealing), new(result.Batch))
 	if errors.Is(err, result.ErrOtherKind) {
 		return nil, errors.New("not the --json output of volume, mixing, anneal or select; for a sample, give the file of draws")
 	} else if err != nil {
@@ -22,6 +22,8 @@ func OfResult(title string, r io.Reader) (*Page, error) {
 	}
 	page := &Page{Title: title}
 	switch saved := saved.(type) {
+	case *result.Batch:
+		page = OfScreen(title, saved)
 	case *result.Volume:
 		savedVolume{saved}.describe(page)
 	case *result.Mixing:

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -23,10 +24,13 @@ type Batch struct {
 	Shards              int
 	Slurm, Wait, DryRun bool
 	Sbatch              []string
+	// EachGene and Reference make the batch a screen.
+	EachGene  bool
+	Reference string
 }
 
 // BatchFormats lists the formats of a batch's draws.
-var BatchFormats = []string{"csv", "csv.gz", "npz", "parquet"}
+var BatchFormats = []string{"csv", "csv.gz", "npz", "parquet", batch.NoDraws}
 
 // Run does the batch on the given models.
 func (t *Batch) Run(ctx context.Context, models []string) (result.Result, error) {
@@ -39,7 +43,10 @@ func (t *Batch) Run(ctx context.Context, models []string) (result.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := b.Place(t.Folder, t.Seed)
+	if done, err := finishedScreen(t.Folder); done != nil || err != nil {
+		return t.repeat(ctx, b, done, err)
+	}
+	earlier, err := b.Place(t.Folder)
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +67,25 @@ func (t *Batch) Run(ctx context.Context, models []string) (result.Result, error)
 	return t.mergeBatch(ctx, b, t.Folder)
 }
 
+// repeat answers a command whose folder holds a finished screen.
+func (t *Batch) repeat(ctx context.Context, b *batch.Batch, done *result.Batch, err error) (result.Result, error) {
+	if err == nil {
+		err = t.check(ctx, b, new(batch.Batch))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if b.Screen != done.Request || t.SeedGiven && t.Seed != done.Seed {
+		return nil, fault.Invalid("%s holds a finished screen of other conditions or settings; use another folder", t.Folder)
+	}
+	return done, nil
+}
+
 func (t *Batch) checkFlags(models []string) error {
-	t.Format = strings.ToLower(strings.TrimPrefix(t.Format, "."))
+	if t.Format = strings.ToLower(strings.TrimPrefix(t.Format, ".")); t.Format == "" && t.EachGene {
+		t.Format = batch.NoDraws
+	}
+	t.Format = cmp.Or(t.Format, "csv")
 	switch {
 	case len(models) == 0 && t.Table == "":
 		return fault.Invalid("name one or more models, or a --table with a model column")
@@ -76,12 +100,12 @@ func (t *Batch) checkFlags(models []string) error {
 // define lists the conditions.
 func (t *Batch) define(models []string) (b *batch.Batch, err error) {
 	var rows []batch.Row
+	b = &batch.Batch{Shards: t.Shards, Format: t.Format, Seed: t.Seed}
 	if t.Table != "" {
-		if rows, err = batch.ReadTable(t.Table); err != nil {
+		if rows, b.Notes, err = batch.ReadTable(t.Table); err != nil {
 			return nil, err
 		}
 	}
-	b = &batch.Batch{Shards: t.Shards, Format: t.Format}
 	if b.Conditions, err = batch.Combine(models, rows, t.Shared, t.Seed); err != nil {
 		return nil, err
 	}
@@ -117,6 +141,9 @@ func (t *Batch) submit(ctx context.Context, b *batch.Batch) (result.Result, erro
 		return nil, err
 	}
 	if t.Wait && ctx.Err() == nil {
+		if done, err := finishedScreen(t.Folder); done != nil || err != nil {
+			return doneOr(done, err)
+		}
 		return summariseBatch(b, t.Folder)
 	}
 	return s, nil

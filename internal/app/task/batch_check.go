@@ -19,7 +19,8 @@ import (
 	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
-// check refuses a mistaken request before anything in the folder changes.
+// check refuses a mistaken request before anything in the folder changes. On the way it
+// plans a screen, since that too depends on the models.
 func (t *Batch) check(ctx context.Context, b, earlier *batch.Batch) error {
 	before := make(map[string]*batch.Finished)
 	for _, c := range earlier.Listed() {
@@ -27,21 +28,32 @@ func (t *Batch) check(ctx context.Context, b, earlier *batch.Batch) error {
 		if err != nil {
 			return err
 		}
-		before[c.Name] = finished
+		if finished != nil {
+			finished.Figures = nil // which would fill the memory
+			before[c.Name] = finished
+		}
 	}
 	for _, c := range b.Conditions {
 		asked, err := parseCondition(c)
-		if err == nil {
-			err = asked.check()
-		}
-		if finished := before[c.Name]; err == nil && finished != nil {
-			err = asked.extends(finished, c, b.Origin)
-		}
-		if err != nil {
+		if err = cmp.Or(err, asked.check()); err != nil {
 			return t.blame(c, err)
 		}
 	}
-	return t.checkEdits(ctx, b.Conditions, before)
+	err := t.checkEdits(ctx, b.Conditions, before)
+	if err == nil && t.isScreen() {
+		err = t.planScreen(ctx, b)
+	}
+	if err == nil && len(before) > 0 && (b.Screen == "") != (earlier.Screen == "") {
+		err = fault.Invalid("%s has finished conditions, and a batch cannot become a screen or stop being one; use another folder", t.Folder)
+	}
+	for i := 0; i < len(b.Conditions) && err == nil; i++ {
+		if c := b.Conditions[i]; before[c.Name] != nil {
+			if err = extends(before[c.Name], c, b.Origin); err != nil {
+				err = t.blame(c, err)
+			}
+		}
+	}
+	return err
 }
 
 func (t *Batch) blame(c batch.Condition, err error) error {
@@ -52,10 +64,11 @@ func (t *Batch) blame(c batch.Condition, err error) error {
 }
 
 // extends fails unless the condition asks for the same draws as a finished one, or more.
-func (c *condition) extends(finished *batch.Finished, stored batch.Condition, origin string) error {
+func extends(finished *batch.Finished, stored batch.Condition, origin string) error {
 	const wayOut = "; give it another name, or use another folder"
 	old, err := parseCondition(finished.Condition)
-	if err != nil {
+	c, failure := parseCondition(stored)
+	if err = cmp.Or(err, failure); err != nil {
 		return err
 	}
 	if c.size() < old.size() && (c.opts.ESS == 0) == (old.opts.ESS == 0) {
@@ -64,6 +77,9 @@ func (c *condition) extends(finished *batch.Finished, stored batch.Condition, or
 	// From another folder the paths differ, and only the checkpoint can tell.
 	if was, is := old.problem(finished.Condition.Model), c.problem(stored.Model); origin == finished.Origin && was != is {
 		return fmt.Errorf("it has finished as %q, and is now %q"+wayOut, was, is)
+	}
+	if stored.Body != finished.Condition.Body && stored.Body != "" && finished.Condition.Body != "" {
+		return errors.New("its model has changed since it finished" + wayOut)
 	}
 	return nil
 }
@@ -93,11 +109,14 @@ func (t *Batch) checkEdits(ctx context.Context, conditions []batch.Condition, be
 	faults, unread := make([]error, len(conditions)), make([]bool, len(conditions))
 	t.Progress.Report(carom.Progress{Stage: "checking the conditions"})
 	err := parallel.For(ctx, t.Threads, len(groups), func(_, g int) error {
-		var read source
+		var model lastModel
 		for _, i := range groups[g] {
-			faults[i] = tryEdits(ctx, conditions[i], &read)
-			if unread[i] = read.system == nil; ctx.Err() != nil {
+			_, err := model.open(conditions[i])
+			unread[i] = err != nil
+			if _, err = model.edited(ctx, conditions[i]); ctx.Err() != nil {
 				return ctx.Err()
+			} else if errors.Is(err, carom.ErrInvalid) {
+				faults[i] = err
 			}
 		}
 		return nil
@@ -119,25 +138,4 @@ func (t *Batch) checkEdits(ctx context.Context, conditions []batch.Condition, be
 		}
 	}
 	return nil
-}
-
-// tryEdits returns what is invalid in a condition. It reads the model into a source
-// that does not hold it yet.
-func tryEdits(ctx context.Context, stored batch.Condition, read *source) error {
-	c, err := parseCondition(stored)
-	if err == nil && read.system == nil {
-		*read, err = c.open(stored.Model)
-	}
-	if err == nil && c.fraction.Given && !(0 <= c.fraction.Value && c.fraction.Value <= 1) {
-		err = fault.Invalid("--fraction must lie between 0 and 1, not %v", c.fraction.Value)
-	}
-	if err == nil {
-		// The optimum is work for the condition's own task.
-		c.fraction.Given = false
-		_, err = c.build(ctx, *read)
-	}
-	if !errors.Is(err, carom.ErrInvalid) {
-		return nil
-	}
-	return err
 }

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,14 +10,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/spf13/pflag"
-
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/app/batch"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/polytope"
 )
 
 // Share does one part of a stage of a batch, as a job of a cluster does.
@@ -42,9 +40,10 @@ func (t *Share) Run(ctx context.Context, inputs []string) (result.Result, error)
 		return nil, err
 	}
 	var failures error
+	w := &worker{batch: b, threads: t.Threads}
 	for i, task := range b.Tasks(stage) {
 		if i%shares == share-1 && ctx.Err() == nil {
-			failures = errors.Join(failures, t.runAlone(ctx, b, task))
+			failures = errors.Join(failures, w.runAlone(ctx, task))
 		}
 	}
 	return nil, failures
@@ -52,14 +51,9 @@ func (t *Share) Run(ctx context.Context, inputs []string) (result.Result, error)
 
 // runAlone does a task that has the process to itself, and so can take up the
 // instruction set of its checkpoint. It returns the task's failure, for the log.
-func (t *Share) runAlone(ctx context.Context, b *batch.Batch, task batch.Task) error {
+func (w *worker) runAlone(ctx context.Context, task batch.Task) error {
 	defer simd.Use(simd.Active())()
-	failure, err := runTask(ctx, b, task, func(c *condition) (result.Result, error) {
-		if err := UseKernel(c.kernel, b.Checkpoint(task.Condition)); err != nil {
-			return nil, err
-		}
-		return c.run(ctx, b, task, t.Threads)
-	})
+	failure, err := w.run(ctx, task, func(c *condition) error { return UseKernel(c.kernel, w.batch.Checkpoint(task.Condition)) })
 	if err = cmp.Or(err, failure); err != nil {
 		return fmt.Errorf("%s: %w", task.Name, err)
 	}
@@ -68,7 +62,7 @@ func (t *Share) runAlone(ctx context.Context, b *batch.Batch, task batch.Task) e
 
 // runTasks shares the cores among tasks of one stage.
 func (c *Common) runTasks(ctx context.Context, b *batch.Batch, tasks []batch.Task) error {
-	threads := runtime.GOMAXPROCS(0) / parallel.Workers(c.Threads, len(tasks))
+	w := &worker{batch: b, threads: runtime.GOMAXPROCS(0) / parallel.Workers(c.Threads, len(tasks))}
 	var reporting sync.Mutex
 	ended := 0
 	report := func(more int) {
@@ -82,7 +76,7 @@ func (c *Common) runTasks(ctx context.Context, b *batch.Batch, tasks []batch.Tas
 	report(0)
 	err := parallel.For(ctx, c.Threads, len(tasks), func(_, i int) error {
 		defer report(1)
-		_, err := runTask(ctx, b, tasks[i], func(c *condition) (result.Result, error) { return c.run(ctx, b, tasks[i], threads) })
+		_, err := w.run(ctx, tasks[i], func(*condition) error { return nil })
 		return err
 	})
 	if ctx.Err() != nil {
@@ -91,57 +85,98 @@ func (c *Common) runTasks(ctx context.Context, b *batch.Batch, tasks []batch.Tas
 	return err
 }
 
-// runTask records how a task's work ends, unless it was stopped. It returns the
-// work's own failure apart from an error that should end the batch.
-func runTask(ctx context.Context, b *batch.Batch, task batch.Task, work func(*condition) (result.Result, error)) (failure, err error) {
-	if obstacle, err := b.Obstacle(task); err != nil {
+// worker does the tasks of a batch, several at once if need be.
+type worker struct {
+	batch   *batch.Batch
+	threads int
+	models  lastModel
+}
+
+// run records how a task ends, unless it was stopped. It returns the task's own
+// failure apart from an error that should end the batch.
+func (w *worker) run(ctx context.Context, task batch.Task, setUp func(*condition) error) (failure, err error) {
+	b := w.batch
+	if known, err := w.knownOutcome(task); err != nil {
 		return nil, err
-	} else if obstacle != nil {
-		return nil, b.Record(task, *obstacle)
+	} else if known != nil {
+		return nil, b.Record(task, *known)
 	}
-	c, err := parseCondition(task.Condition)
-	if err != nil {
-		return nil, err
+	outcome := batch.Outcome{Figures: batch.NoFigures()}
+	c, failure := parseCondition(task.Condition)
+	if failure = cmp.Or(failure, setUp(c)); failure == nil {
+		failure = w.do(ctx, task, c, outcome.Figures)
 	}
-	found, failure := work(c)
 	if failure != nil && ctx.Err() != nil {
 		return failure, ctx.Err()
 	}
-	var outcome batch.Outcome
 	if failure != nil {
 		outcome.Status, outcome.Message = fault.Status(failure), failure.Error()
-	}
-	if summary, ok := found.(*result.Sample); ok {
-		if outcome.Summary, err = json.Marshal(summary); err != nil {
-			return failure, err
-		}
+		_, outcome.Figures.Empty = errors.AsType[*polytope.EmptyError](failure)
 	}
 	return failure, b.Record(task, outcome)
 }
 
-// condition is the sampling that a batch's condition asks for.
-type condition struct {
-	Sample
-	kernel string
+// knownOutcome returns the outcome of a task that needs no work, or nil.
+func (w *worker) knownOutcome(task batch.Task) (*batch.Outcome, error) {
+	if !w.keepsCheckpoints() {
+		switch f, err := w.batch.Finished(task.Condition); {
+		case err != nil:
+			return nil, err
+		case f != nil && f.Output == w.batch.Output(task.Condition) && slices.Equal(f.Condition.Flags, task.Flags):
+			return &batch.Outcome{Figures: f.Figures}, nil
+		}
+	}
+	return w.batch.Obstacle(task)
 }
 
-func parseCondition(stored batch.Condition) (*condition, error) {
-	c, flags := new(condition), pflag.NewFlagSet(stored.Name, pflag.ContinueOnError)
-	c.Bind(flags)
-	flags.Uint64Var(&c.Seed, "seed", stored.Seed, "")
-	flags.StringVar(&c.kernel, "kernel", "", "")
-	return c, flags.Parse(stored.Flags)
-}
+// keepsCheckpoints is false for a screen, whose runs are many and short.
+func (w *worker) keepsCheckpoints() bool { return w.batch.Screen == "" || w.batch.Shards > 0 }
 
-func (c *condition) run(ctx context.Context, b *batch.Batch, task batch.Task, threads int) (result.Result, error) {
-	c.inBatch, c.Threads, c.Checkpoint, c.Shard = true, threads, b.Checkpoint(task.Condition), task.Shard
-	if task.Stage == batch.Plan {
+// do does a task, and fills in what it finds.
+func (w *worker) do(ctx context.Context, task batch.Task, c *condition, figures *batch.Figures) error {
+	b := w.batch
+	if c.inBatch, c.Threads, c.Shard = true, w.threads, task.Shard; w.keepsCheckpoints() {
+		c.Checkpoint = b.Checkpoint(task.Condition)
+	}
+	if file := b.Output(task.Condition); task.Stage == batch.Plan {
 		c.Shards = b.Shards
-	} else if task.Stage != batch.Shard {
-		c.Output = b.Path(b.Output(task.Condition))
+	} else if task.Stage != batch.Shard && file != "" {
+		c.Output = b.Path(file)
 	}
+	var found result.Result
+	var err error
 	if task.Stage == batch.Merge {
-		return c.mergeShards(ctx, c.Checkpoint)
+		if plan, _ := b.Outcome(batch.Task{Condition: task.Condition, Stage: batch.Plan}); plan != nil {
+			*figures = *plan.Figures
+		}
+		found, err = c.mergeShards(ctx, c.Checkpoint)
+	} else {
+		found, err = w.sample(ctx, task, c, figures)
 	}
+	if run, ok := found.(*result.Sample); ok {
+		figures.Take(run)
+	}
+	return err
+}
+
+func (w *worker) sample(ctx context.Context, task batch.Task, c *condition, figures *batch.Figures) (result.Result, error) {
+	source, err := w.models.open(task.Condition)
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.build(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if objective := r.System.Objective; task.Stage != batch.Shard && r.Body == nil && len(objective.Terms) > 0 {
+		if optimum, _, err := r.System.Optimize(ctx); err == nil {
+			figures.Optimum, figures.Maximizes = optimum, objective.Maximize
+		}
+	}
+	if task.Name == task.Reference {
+		description, _ := r.System.DescribeLoops(ctx, 0)
+		figures.Loops = slices.DeleteFunc(description.Variables, func(v polytope.Described) bool { return !v.Loop })
+	}
+	c.built = r
 	return c.Run(ctx, []string{task.Model})
 }

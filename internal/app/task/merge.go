@@ -15,6 +15,9 @@ type Merge struct{ Common }
 
 // Run merges the folder that inputs names.
 func (t *Merge) Run(ctx context.Context, inputs []string) (result.Result, error) {
+	if done, err := finishedScreen(inputs[0]); done != nil || err != nil {
+		return doneOr(done, err)
+	}
 	b, err := batch.Open(inputs[0])
 	switch {
 	case err != nil:

@@ -21,6 +21,8 @@ import (
 type Region struct {
 	Model
 	logDensity string
+	// built, if set, is the region already.
+	built *region
 }
 
 // Bind declares the model's flags, and --log-density.
@@ -31,6 +33,9 @@ func (f *Region) Bind(flags *pflag.FlagSet) {
 
 // load reads a model, or the points of a .ext file, and applies the flags.
 func (f *Region) load(ctx context.Context, path string) (*region, error) {
+	if f.built != nil {
+		return f.built, nil
+	}
 	source, err := f.open(path)
 	if err != nil {
 		return nil, err

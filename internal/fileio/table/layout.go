@@ -111,7 +111,7 @@ func withoutComments(rows []Row) (kept, commented []Row) {
 		case len(kept) == 0 && filled > 1 && end == width && i+1 < len(rows) && !slices.ContainsFunc(rows[i+1].Cells[1:], isText):
 			row.Cells[0] = strings.TrimSpace(text)
 			kept = append(kept, row)
-		case filled > 1 && (end == width || slices.ContainsFunc(row.Cells, isNumber)):
+		case filled > 1 && (end == width || len(row.Cells) == width || slices.ContainsFunc(row.Cells, isNumber)):
 			commented = append(commented, row)
 		}
 	}

@@ -29,12 +29,12 @@ function histogramChart({ names, histograms, runNames = [], unit = "" }, row, wi
 function makePanel(table, row) {
   const { names, notes, texts = [], remarks, partners, histograms, columns, leadsTo } = table.data;
   const line = (label, ...children) => html("p", {}, html("b", {}, `${label}: `), ...children);
-  const link = ([other, note]) => html("span", { class: "link" }, button({}, () => table.reveal(other), names[other]), ` (${note})`);
+  const link = ([other, note]) => html("span", { class: "link" }, button({}, () => table.reveal(other), names[other]), note && ` (${note})`);
   const companions = table.rows.sets.get(table.rows.leaderOf(row)).filter((other) => other !== row).map((other) => [other, tieOf(table.data, row, other)]);
   const lines = [
     ...texts.filter(({ values }) => values[row]).map(({ title, values }) => line(title, values[row])),
     ...(remarks?.[row] ?? []).map((remark) => html("p", {}, remark)),
-    ...(companions.length ? [line("Moves with", html("span", { class: "links" }, ...companions.map(link)))] : []),
+    ...(companions.length ? [line(table.data.ties ? "Moves with" : "Same as", html("span", { class: "links" }, ...companions.map(link)))] : []),
     ...(partners?.[row] ? [line("Correlated with", html("span", { class: "links" }, ...partners[row].map(([other, r]) => link([other, signed(showPlaces(r, 2))]))))] : []),
     ...(leadsTo ? [html("p", {}, button({ class: "act" }, () => searchTable(leadsTo, names[row]), "Show its reactions"))] : []),
   ];
@@ -61,6 +61,7 @@ const signed = (text) => (text.startsWith("−") ? text : `+${text}`);
 
 // Each row's tie to its leader is a ratio where the table folds, and otherwise a correlation.
 function tieOf({ ties, folds }, row, other) {
+  if (!ties) return "";
   if (folds) return `× ${show(tidy(ties[other] / ties[row], 3))}`;
   const product = ties[row] * ties[other];
   return (Math.abs(product) < 0.999 ? "about " : "") + signed(show(Math.sign(product)));

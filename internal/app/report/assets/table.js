@@ -133,7 +133,7 @@ class Table {
       this.rows.fold(key);
       this.drawRows();
     };
-    const folder = more ? button({ class: "fold", "aria-expanded": open, title: `${show(more)} more move with it` }, fold, `+${show(more)}`) : "";
+    const folder = more ? button({ class: "fold", "aria-expanded": open, title: `${show(more)} more go with it` }, fold, `+${show(more)}`) : "";
     const node = html("div", { class: inner ? "row inner" : "row", role: "row", "aria-selected": row === this.chosen },
       cell("left name", html("div", {}, html("b", { title: names[row] }, names[row]), folder, ...badges), notes ? html("small", { title: notes[row] }, notes[row]) : ""),
       histograms ? cell("left thumbnail", makeThumbnail(histograms[row])) : "",
