@@ -21,11 +21,11 @@ var pyagrumScript string
 // on which it runs out of memory or time.
 func compareExact() {
 	harness.Header("network", "pyAgrum, ms", "Carom", "ratio")
-	for _, name := range []string{
+	for _, name := range available(
 		"bif/asia.bif", "bif/alarm.bif", "bif/hepar2.bif", "bif/win95pts.bif", "bif/andes.bif",
 		"uai/Grids_12.uai", "uai/CSP_12.uai", "uai/Promedus_24.uai", "uai/Pedigree_11.uai", "uai/Segmentation_11.uai",
 		"uai/Alchemy_11.uai", "uai/DBN_11.uai", "uai/ObjectDetection_74.uai",
-	} {
+	) {
 		n := readNetwork(name)
 		observed := map[string]int{}
 		for v, value := range n.evidence {

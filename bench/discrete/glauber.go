@@ -23,7 +23,7 @@ import (
 func compareGlauber() {
 	const updates = 2_000_000
 	harness.Header("network", "JAGS, million updates/s", "Carom", "ratio")
-	for _, name := range []string{"bif/child.bif", "bif/alarm.bif", "bif/hepar2.bif", "bif/win95pts.bif", "bif/andes.bif", "uai/Grids_11.uai"} {
+	for _, name := range available("bif/child.bif", "bif/alarm.bif", "bif/hepar2.bif", "bif/win95pts.bif", "bif/andes.bif", "uai/Grids_11.uai") {
 		n := readNetwork(name)
 		start := must(discrete.Infer(context.Background(), n.model, n.evidence, discrete.Options{Draws: 1})).Draws[0]
 		free := len(start) - len(n.evidence)

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command discrete compares Carom with JAGS, pyAgrum and dwave-samplers. Every
+// Command discrete compares Carom with JAGS and pyAgrum, and times its annealing. Every
 // figure is in processor time on one core.
 package main
 
@@ -8,7 +8,9 @@ import (
 	"flag"
 	"log"
 	"math"
+	"os"
 	"runtime"
+	"slices"
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/discrete"
@@ -51,14 +53,23 @@ type network struct {
 	directed bool
 }
 
+// available leaves out the public files that cannot be had.
+func available(names ...string) []string {
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, err := os.Stat(harness.Data(name))
+		return err != nil
+	})
+}
+
 func readNetwork(name string) network {
 	path := harness.Data(name)
 	if input.Extension(path) == ".uai" {
 		m := must(uai.ReadFile(path))
-		return network{m, must(evidence.ReadFile(path+".evid", m)), false}
+		return network{m, must(evidence.ReadFile(harness.Data(name+".evid"), m)), false}
 	}
 	m := must(bif.ReadFile(path))
-	return network{m, must(evidence.ReadFile(path[:len(path)-len(".bif")]+".exact.json", m)), true}
+	// These networks come with no evidence, so the last variable is taken to be seen.
+	return network{m, discrete.Evidence{len(m.Sizes) - 1: 0}, true}
 }
 
 // fastest returns the least of a few timings, as the peers are given too.

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package harness holds what the benchmark commands share: the clock, the
-// yardstick, the peers' environments and the table of results.
+// Package harness holds what the benchmark commands share: the clock, the public
+// files, builds of the command, the peers' environments and the table of results.
 package harness
 
 import (
@@ -19,13 +19,10 @@ import (
 	"time"
 )
 
-var shared = flag.String("shared", "../shared", "folder that holds data/ and tools/yardstick.go")
+var shared = flag.String("shared", "../shared", "folder that holds tools/yardstick.go")
 
 // referencePace is the yardstick's result where the carried-over peer figures were taken.
 const referencePace = 570_000
-
-// Data returns the path of a public data file.
-func Data(name string) string { return filepath.Join(*shared, "data", name) }
 
 // CPU returns the processor seconds that this process spends while work runs.
 func CPU(work func()) float64 {

@@ -3,7 +3,9 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"regexp"
 )
@@ -18,7 +20,9 @@ type Table struct {
 func PrintTables(pattern string, tables []Table) error {
 	for _, table := range tables {
 		if Picked(pattern, table.Name) {
-			if err := table.Print(); err != nil {
+			if err := table.Print(); errors.Is(err, fs.ErrNotExist) {
+				log.Printf("%s is left out: %v", table.Name, err)
+			} else if err != nil {
 				return fmt.Errorf("%s: %w", table.Name, err)
 			}
 		}

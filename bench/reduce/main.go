@@ -27,14 +27,21 @@ import (
 //go:embed highs.py
 var highs string
 
+// carom is the command that is measured.
+var carom string
+
 var (
-	carom = flag.String("carom", "carom", "the carom program")
 	model = flag.String("model", "iJO1366.xml.gz", "the flux model, or empty for none")
 	files = flag.String("files", "*.ine", "pattern of the .ine files")
 )
 
 func main() {
 	flag.Parse()
+	builds, err := harness.Builds()
+	if err != nil {
+		log.Fatal(err)
+	}
+	carom = builds[0].Program
 	if err := compareOnFiles(); err != nil {
 		log.Fatal(err)
 	}
@@ -63,14 +70,12 @@ func timed(program string, args ...string) (seconds float64, out []byte, err err
 // compareOnFiles leaves out the files that any of the programs refuses. It runs
 // cddlib in floating point, which is ten times as fast as its exact arithmetic.
 func compareOnFiles() error {
-	paths, err := filepath.Glob(harness.Data("polytopes/" + *files))
-	if err != nil {
-		return err
-	}
-	commands := [][]string{{*carom, "reduce", "--threads", "1"}, {"redund"}, {"redcheck"}}
+	paths := harness.DataLike("polytopes/" + *files)
+	commands := [][]string{{carom, "reduce", "--threads", "1"}, {"redund"}, {"redcheck"}}
 	harness.Header("CPU ms", "carom", "lrs", "cddlib", "carom without starting a process")
 	totals := make([]float64, len(commands)+1)
 	for _, path := range paths {
+		var err error
 		times := make([]float64, len(commands)+1)
 		for k, command := range commands {
 			if times[k], _, err = timed(command[0], append(command[1:], path)...); err != nil {
@@ -107,7 +112,7 @@ func printTimes(name string, seconds []float64) {
 }
 
 func compareOnModel(path string) error {
-	seconds, out, err := timed(*carom, "reduce", path, "--threads", "1", "--json")
+	seconds, out, err := timed(carom, "reduce", path, "--threads", "1", "--json")
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,8 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/bench/harness"
+	"github.com/carom-mc/carom/format"
+	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/volume"
 )
@@ -42,30 +44,34 @@ func try(body shapes.Measured) (t trial, err error) {
 	return t, nil
 }
 
-// againstVolesti sets the real error, not the stated one, against that of
-// volesti's cooling balls at their best setting. No distribution packages it, so
-// its cost is carried over from the reference machine.
-func againstVolesti() error {
-	pace, err := harness.Pace()
+// cost gives the whole command's time by its real squared error, not its stated one.
+func cost() error {
+	builds, err := harness.Builds()
 	if err != nil {
 		return err
 	}
-	fmt.Printf("At %.2f times the reference pace.\n", pace)
-	harness.Header("body", "CPU s", "RMS error", "CPU s × error²", "volesti", "ratio", "covered")
-	for _, c := range []struct {
-		shapes.Measured
-		volesti float64
-	}{{cube(100), 0.031}, {simplex(100), 0.0167}, {birkhoff(10), 0.0058}} {
-		if !harness.Picked(*only, c.Name) {
+	harness.Header("body", "build", "CPU s", "RMS error", "CPU s × error²")
+	for _, body := range []shapes.Measured{cube(100), simplex(100), birkhoff(10)} {
+		if !harness.Picked(*only, body.Name) {
 			continue
 		}
-		t, err := try(c.Measured)
-		if err != nil {
+		path := harness.Scratch("volume.lp")
+		if err := format.WriteModel(path, body.System); err != nil {
 			return err
 		}
-		ours, theirs := t.seconds*t.squaredError, c.volesti/pace
-		harness.Row(c.Name, figure(t.seconds), figure(math.Sqrt(t.squaredError)), fmt.Sprintf("%.2g", ours),
-			fmt.Sprintf("%.2g", theirs), fmt.Sprintf("%.0fx", theirs/ours), percent(t.covered))
+		trials := make([]trial, len(builds))
+		for k := range *seeds * len(builds) {
+			var found result.Volume
+			usage, err := builds[k%len(builds)].Run(&found, "volume", path, "--threads", "1", "--seed", fmt.Sprint(1+k/len(builds)))
+			if err != nil {
+				return err
+			}
+			t, miss := &trials[k%len(builds)], float64(found.LogVolume)-body.LogVolume
+			t.seconds, t.squaredError = t.seconds+usage.CPU/float64(*seeds), t.squaredError+miss*miss/float64(*seeds)
+		}
+		for k, t := range trials {
+			harness.Row(body.Name, builds[k].Name, figure(t.seconds), figure(math.Sqrt(t.squaredError)), fmt.Sprintf("%.2g", t.seconds*t.squaredError))
+		}
 	}
 	return nil
 }

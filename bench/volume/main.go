@@ -1,7 +1,7 @@
 //go:build unix
 
-// Command volume prints the tables of docs/volume.md: the cost of a volume beside
-// volesti's, how often the intervals hold the truth, and the time that large
+// Command volume prints the tables of docs/volume.md: the cost of a volume,
+// how often the intervals hold the truth, and the time that large
 // bodies take. Every run is on one core, and counts its rounding and warm-up.
 package main
 
@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	tables = flag.String("tables", "", "regular expression that picks among: volesti, coverage, large")
+	tables = flag.String("tables", "", "regular expression that picks among: cost, coverage, large")
 	only   = flag.String("bodies", "", "regular expression that picks bodies by name")
 	seeds  = flag.Int("seeds", 200, "number of runs on each body of the first two tables")
 )
@@ -23,7 +23,7 @@ func main() {
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
 	err := harness.PrintTables(*tables, []harness.Table{
-		{Name: "volesti", Print: againstVolesti},
+		{Name: "cost", Print: cost},
 		{Name: "coverage", Print: coverage},
 		{Name: "large", Print: large},
 	})
