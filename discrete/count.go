@@ -38,11 +38,9 @@ func CountIndependentSets(ctx context.Context, g *graph.Graph, opts Options) (Co
 	if err := validateCount(g, opts); err != nil {
 		return Count{}, err
 	}
-	m := IndependentSets(g, 1)
 	// A vertex with a loop is in no set, and has no place in the reduced graph.
-	r := factor.Reduce(m.Sizes, m.sources(), nil)
-	return count(ctx, g, r, opts, func(neighbours [][]int) (temper.Path, *perfect.Chain) {
-		return sampler.IndependentSets(neighbours), perfect.Binary(r.Graph)
+	return count(ctx, g, IndependentSets(g, 1), opts, func(reduced *factor.Graph) (temper.Path, *perfect.Chain) {
+		return sampler.IndependentSets(neighboursIn(reduced)), perfect.Binary(reduced)
 	})
 }
 
@@ -68,9 +66,8 @@ func CountColourings(ctx context.Context, g *graph.Graph, q int, opts Options) (
 			g = forest // which has the same colourings, and is never too wide to eliminate
 		}
 	}
-	m := Colourings(g, q)
-	r := factor.Reduce(m.Sizes, m.sources(), nil)
-	c, err := count(ctx, g, r, opts, func(neighbours [][]int) (temper.Path, *perfect.Chain) {
+	c, err := count(ctx, g, Colourings(g, q), opts, func(reduced *factor.Graph) (temper.Path, *perfect.Chain) {
+		neighbours := neighboursIn(reduced)
 		return sampler.Colourings(neighbours, q), perfect.Colourings(neighbours, q)
 	})
 	if errors.Is(err, errImpossible) {
@@ -89,11 +86,15 @@ func validateCount(g *graph.Graph, opts Options) error {
 	return opts.validate(g.Vertices)
 }
 
-// chainsOn returns the tempering path of a counting problem on the given
-// neighbours, and its bounding chain or nil.
-type chainsOn func(neighbours [][]int) (temper.Path, *perfect.Chain)
+// chainsOn returns the tempering path of a counting problem on a reduced
+// graph, and its bounding chain or nil.
+type chainsOn func(reduced *factor.Graph) (temper.Path, *perfect.Chain)
 
-func count(ctx context.Context, g *graph.Graph, r *factor.Reduced, opts Options, chains chainsOn) (Count, error) {
+func count(ctx context.Context, g *graph.Graph, m *Model, opts Options, chains chainsOn) (Count, error) {
+	r, err := reduce(ctx, m, nil)
+	if err != nil {
+		return Count{}, stopped(ctx, err)
+	}
 	if opts.Method != Sampling || len(r.Sizes) == 0 {
 		if c, err := countExactly(ctx, r, opts); !shouldSample(opts.Method, err) {
 			return c, stopped(ctx, err)
@@ -104,7 +105,7 @@ func count(ctx context.Context, g *graph.Graph, r *factor.Reduced, opts Options,
 	}
 	const defaultError = 0.05
 	settings := opts.settings(defaultError)
-	path, bounding := chains(neighboursIn(r.Graph))
+	path, bounding := chains(r.Graph)
 	c := Count{Method: Tempering}
 	if opts.Draws > 0 && bounding != nil && bounding.Coalesces(ctx, opts.Seed, keyPerfectDraws) {
 		opts.Progress.Report(carom.Progress{Stage: "coupling from the past"})

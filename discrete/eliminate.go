@@ -15,6 +15,16 @@ var (
 	errImpossible = fault.NoAnswer("every state has weight zero")
 )
 
+// reduce returns the model's graph without what the evidence and the zeros settle. It fails
+// with errImpossible or the error of ctx.
+func reduce(ctx context.Context, m *Model, evidence Evidence) (*factor.Reduced, error) {
+	r := factor.Reduce(ctx, m.Sizes, m.sources(), evidence)
+	if ctx.Err() == nil && r == nil {
+		return nil, errImpossible
+	}
+	return r, ctx.Err()
+}
+
 // elimination is a graph whose variables have all been summed out.
 type elimination struct {
 	graph *factor.Graph

@@ -69,9 +69,9 @@ func validateQuery(m *Model, evidence Evidence, opts Options) error {
 }
 
 func infer(ctx context.Context, m *Model, evidence Evidence, opts Options) (Posterior, error) {
-	r := factor.Reduce(m.Sizes, m.sources(), evidence)
-	if r == nil {
-		return Posterior{}, errImpossible
+	r, err := reduce(ctx, m, evidence)
+	if err != nil {
+		return Posterior{}, err
 	}
 	if opts.Method == Auto || opts.Method == Exact || len(r.Sizes) == 0 {
 		if p, err := inferExactly(ctx, m, r, opts); !shouldSample(opts.Method, err) {

@@ -3,7 +3,6 @@ package discrete
 import (
 	"context"
 
-	"github.com/carom-mc/carom/discrete/internal/factor"
 	"github.com/carom-mc/carom/discrete/internal/perfect"
 	"github.com/carom-mc/carom/internal/fault"
 )
@@ -19,9 +18,9 @@ func CoupleFromThePast(ctx context.Context, m *Model, opts Options) ([][]int, er
 	if err := validateQuery(m, nil, opts); err != nil {
 		return nil, err
 	}
-	r := factor.Reduce(m.Sizes, m.sources(), nil)
-	if r == nil {
-		return nil, errImpossible
+	r, err := reduce(ctx, m, nil)
+	if err != nil {
+		return nil, stopped(ctx, err)
 	}
 	chain := perfect.Binary(r.Graph)
 	if chain == nil {

@@ -30,11 +30,11 @@ func TestReductionFollowsZerosFromTheEvidence(t *testing.T) {
 		{Scope: []int{0, 1}, Weights: []float64{1, 0, 0, 1}},
 		{Scope: []int{1, 2}, Weights: []float64{0, 1, 1, 2, 0, 3}},
 	}
-	r, original := factor.Reduce(sizes, sources, map[int]int{0: 1}), make([]int, 3)
+	r, original := factor.Reduce(t.Context(), sizes, sources, map[int]int{0: 1}), make([]int, 3)
 	if r.Expand(original, []int{1}); !slices.Equal(r.Sizes, []int{2}) || !slices.Equal(original, []int{1, 1, 2}) {
 		t.Errorf("the sizes are %v, and the last state is %v", r.Sizes, original)
 	}
-	if factor.Reduce(sizes, sources, map[int]int{0: 1, 2: 1}) != nil {
+	if factor.Reduce(t.Context(), sizes, sources, map[int]int{0: 1, 2: 1}) != nil {
 		t.Error("impossible evidence leaves a graph")
 	}
 }

@@ -1,6 +1,7 @@
 package factor
 
 import (
+	"context"
 	"iter"
 	"slices"
 )
@@ -17,10 +18,11 @@ type Reduced struct {
 
 // Reduce fixes the observed variables and then removes, until none is left, any
 // value that some factor gives only zeros. It returns nil if that leaves a
-// variable with no value, which proves that every state has weight zero.
-func Reduce(sizes []int, sources []Source, observed map[int]int) *Reduced {
+// variable with no value, which proves that every state has weight zero, and also
+// if ctx ends.
+func Reduce(ctx context.Context, sizes []int, sources []Source, observed map[int]int) *Reduced {
 	d := newDomains(sizes, observed)
-	if !d.propagate(sources) {
+	if !d.propagate(ctx, sources) {
 		return nil
 	}
 	r := &Reduced{Place: make([]int, len(sizes)), Values: d.values}
@@ -33,6 +35,9 @@ func Reduce(sizes []int, sources []Source, observed map[int]int) *Reduced {
 	}
 	b := newBuilder(kept)
 	for _, s := range sources {
+		if ctx.Err() != nil {
+			return nil
+		}
 		scope, weights := d.restrict(s, r.Place)
 		b.addSource(dropIdle(kept, scope, weights))
 	}
@@ -94,7 +99,7 @@ func (d domains) entries(s Source) iter.Seq2[[]int, float64] {
 	}
 }
 
-func (d domains) propagate(sources []Source) bool {
+func (d domains) propagate(ctx context.Context, sources []Source) bool {
 	var queue []int
 	queued, watchers := make([]bool, len(sources)), make([][]int, len(d.sizes))
 	for i, s := range sources {
@@ -115,7 +120,7 @@ func (d domains) propagate(sources []Source) bool {
 			continue
 		}
 		narrowed, possible := d.narrow(s)
-		if !possible {
+		if !possible || ctx.Err() != nil {
 			return false
 		}
 		if d.isWhole(s.Scope) {
