@@ -64,7 +64,7 @@ func TestDriftDoesNotBlurTheGap(t *testing.T) {
 	r := math.Cbrt(b / (2 * a))
 	edge, curvature := a*r*r+b/r, 4*a*r*r+b/r
 	s := must(markov.Gap(t.Context(), c.Lazy(), quick))
-	if near(t, "the gap", s.Gap.Value, (1-edge+curvature/2*math.Pow(math.Pi/n, 2))/2, 5e-5); !s.Gap.Exact {
+	if near(t, "the gap", s.Gap.Value, (1-edge+curvature/2*math.Pi*math.Pi/(n*n))/2, 5e-5); !s.Gap.Exact {
 		t.Errorf("the gap is only bracketed: %+v", s.Gap)
 	}
 }

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from ._discrete import write_graph, write_problem, write_sequences
 from ._draws import read_draws
 from ._errors import InvalidInputError, NoAnswerError, NotConvergedError
 from ._inputs import Draws, Files, Model, scratch
@@ -155,21 +156,57 @@ def infer(
     return run("infer", network, evidence=evidence, **flags)
 
 
-def count(graph: FilePath, **flags: Any) -> Result:
-    """Estimate the `log_count` of a graph's `independent_sets=True` or `colourings=Q`."""
-    return run("count", graph, **flags)
+def count(graph: Any, **flags: Any) -> Result:
+    """Estimate the `log_count` of a graph's `independent_sets=True` or `colourings=Q`.
+
+    The graph is a path, a dense, sparse or labelled adjacency matrix, a list of edges
+    `(u, v)` or `(u, v, weight)`, or a NetworkX graph.
+    """
+    with scratch() as files:
+        return _labelled("count", *write_graph(graph, files.folder), flags)
 
 
-def anneal(graph: FilePath, **flags: Any) -> Result:
-    """Search for a maximum `cut`, or the least `energy` of an Ising or QUBO model."""
-    return run("anneal", graph, **flags)
+def anneal(graph: Any, **flags: Any) -> Result:
+    """Search for a maximum `cut` of a graph, or the least `energy` of an Ising or QUBO model.
+
+    A graph is as for `count`. With `qubo=True`, a matrix Q gives the energy `x @ Q @ x`.
+    With `ising=True`, `(h, J)` gives `h @ s + s @ J @ s`, and a diagonal entry of J counts
+    as a field. A dictionary `{(i, j): weight}` may stand for a matrix.
+    """
+    write = write_problem if flags.get("ising") or flags.get("qubo") else write_graph
+    with scratch() as files:
+        return _labelled("anneal", *write(graph, files.folder), flags)
+
+
+def _labelled(
+    command: str, path: FilePath, labels: list[Any] | None, flags: dict[str, Any]
+) -> Result:
+    """Run a command on variables that are numbered, and give the result their labels."""
+
+    def relabel(result: object) -> None:
+        if labels is not None and isinstance(result, Result):
+            result["names"] = labels
+
+    try:
+        found = run(command, path, **flags)
+    except NotConvergedError as error:
+        relabel(error.result)
+        raise
+    relabel(found)
+    return found
 
 
 def mixing(chain: Any, **flags: Any) -> Result:
-    """Analyse a finite chain: a path, or a dense, sparse or labelled matrix with rows "from"."""
+    """Analyse a finite chain: a path, or a dense, sparse or labelled matrix with rows "from".
+
+    With `trajectory=True` it fits one to a sequence of states, to a list of them, or to a
+    DataFrame with the column "state". The result then has intervals, as it has for counts.
+    """
     for flag in flags.keys() & {"start", "set", "target"}:
         flags[flag] = ",".join(flag_texts(flag, flags[flag])) or None
     with scratch() as files:
+        if flags.get("trajectory"):
+            return run("mixing", write_sequences(chain, files.folder), **flags)
         return run("mixing", files.table(chain, index=True), **flags)
 
 
@@ -185,7 +222,10 @@ def select(
     The simulator is a function `simulate(system, seed)` that returns one number, or a
     shell `command=`. The table has the columns "system" and "value", or else a column
     for each system. `output=` keeps the replications, even if the function raises.
+    `symmetric=True` or `range=(low, high)` states what the noise is, for a shorter run.
     """
+    if "range" in flags:
+        flags["range"] = ":".join(flag_texts("range", flags["range"])) or None
     if isinstance(replications, pd.DataFrame) and replications.columns.dtype.kind in "iuf":
         # In a file, a header of numbers would pass for replications.
         replications = replications.melt(var_name="system").dropna()
