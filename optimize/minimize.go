@@ -80,7 +80,7 @@ func (s *search) runProgram(ctx context.Context) error {
 		system := *s.System
 		system.Objective.Terms, system.Objective.Constant, system.Objective.Maximize = program.Terms(1, form.Terms), form.Constant, false
 		value, point, err := system.Optimize(ctx)
-		s.result = Result{Point: point, Value: value, Guarantee: Certain, Method: LinearProgram, Notes: system.Notes}
+		s.result = Result{Point: point, Value: value, Guarantee: Certain, Method: LinearProgram, Notes: system.NotesWithRoundOff()}
 		return err
 	}
 	p, err := program.New(s.System, s.plain.Formula, excesses, s.Threads)
@@ -98,7 +98,7 @@ func (s *search) runProgram(ctx context.Context) error {
 	}
 	s.result.Point = s.Clamp(found.Point)
 	s.result.Value = s.objective.Value(s.result.Point)
-	s.result.Method, s.result.Rounds, s.result.Notes = Tangents, found.Rounds, s.System.Notes
+	s.result.Method, s.result.Rounds, s.result.Notes = Tangents, found.Rounds, s.System.NotesWithRoundOff()
 	if p.Curved() == 0 {
 		s.result.Method = QuadraticProgram
 	}

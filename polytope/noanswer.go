@@ -182,7 +182,7 @@ type UnboundedError struct {
 }
 
 func (e *UnboundedError) Error() string {
-	return fmt.Sprintf("%s in the direction\n  %s\nBound one of these variables, or close every infinite bound with --clip, such as --clip 1000",
+	return fmt.Sprintf("%s in the direction\n  %s\nBound one of these variables, or close every infinite bound",
 		e.subject, list(e.Direction, func(m Motion) string { return fmt.Sprintf("%s %+.4g", m.Name, m.Rate) }))
 }
 

@@ -55,11 +55,22 @@ func (s *System) suspects(places []linprog.Entry) []linprog.Entry {
 	})
 }
 
+// NotesWithRoundOff returns the system's notes, and one on any coefficients that are
+// dropped as round-off. It suits results that bring no notes of their own, such as an optimum.
+func (s *System) NotesWithRoundOff() []string {
+	if s.Validate() != nil {
+		return s.Notes
+	}
+	return slices.Concat(s.Notes, s.cleaned().notes(nil))
+}
+
 // withoutRoundOff returns the system as every method takes it.
-func (s *System) withoutRoundOff() *System {
+func (s *System) withoutRoundOff() *System { return s.cleaned().system }
+
+func (s *System) cleaned() *standard {
 	p := s.equations(s.Rows)
 	p.dropRoundOff()
-	return p.system
+	return p
 }
 
 // dropRoundOff takes the entries that are only round-off out of both forms of the system.

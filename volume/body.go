@@ -74,6 +74,7 @@ func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options,
 		return nil, err
 	}
 	defer unlock()
+	problem.RefuseThin = true
 	logConcave := tempering.IsLogConcave(problem)
 	if !logConcave && !opts.hasOtherPhases() {
 		if plan, err := tempering.ForProblem(ctx, problem); err != nil {

@@ -93,6 +93,13 @@ def test_integer_variables_need_relax(cell: Any) -> None:
     )
 
 
+def test_round_off_is_dropped_unless_kept() -> None:
+    rows = [[-1.0, 0], [0, -1], [1, 1], [1, 1e-17]]
+    found = carom.inspect((rows, [0, 0, 1, 0]))
+    assert (found.dimension, len(found.dropped)) == (1, 1)
+    assert carom.inspect((rows, [0, 0, 1, 0]), keep_round_off=True).dimension == 0
+
+
 @pytest.mark.parametrize("kind", [np.array, list, scipy.sparse.csr_array, scipy.sparse.coo_matrix])
 def test_arrays(kind: Any) -> None:
     triangle = kind([[-1.0, 0], [0, -1], [1, 2]]), [0, 0, 1]

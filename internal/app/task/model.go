@@ -24,7 +24,7 @@ type Model struct {
 	boundFiles, bounds, where, knockouts []string
 	clip, fraction                       Optional
 	medium, objective                    string
-	relax, net                           bool
+	relax, net, keepRoundOff             bool
 }
 
 // Bind declares the flags. Batch folders store their names.
@@ -38,6 +38,7 @@ func (m *Model) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&m.objective, "objective", "", "maximise this linear `EXPR` in place of the model's objective; 'min: EXPR' minimises")
 	flags.Var(&m.clip, "clip", "close infinite bounds at ±`B`")
 	flags.Var(&m.fraction, "fraction", "keep the objective within this `SHARE` of its optimum, such as 0.9")
+	flags.BoolVar(&m.keepRoundOff, "keep-round-off", false, "keep coefficients that are at the level of round-off beside their neighbours")
 	flags.BoolVar(&m.relax, "relax", false, "take integer variables as continuous")
 }
 
@@ -65,6 +66,10 @@ func (m *Model) load(ctx context.Context, path string) (*polytope.System, error)
 // the particular overrides the general, and the optimum is the edited model's.
 // Constraints that are not linear come back beside the system.
 func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.System, []expr.Constraint, error) {
+	if m.keepRoundOff {
+		kept := *system
+		kept.KeepRoundOff, system = true, &kept
+	}
 	if m.net {
 		var err error
 		if system, err = system.WithNetFluxes(); err != nil {

@@ -35,7 +35,7 @@ func (t *Ranges) Run(ctx context.Context, inputs []string) (result.Result, error
 	if err != nil {
 		return nil, err
 	}
-	found := &result.Ranges{Model: system.Name, Ranges: ranges, Notes: system.Notes, Output: t.Output, Seconds: time.Since(start).Seconds()}
+	found := &result.Ranges{Model: system.Name, Ranges: ranges, Notes: system.NotesWithRoundOff(), Output: t.Output, Seconds: time.Since(start).Seconds()}
 	if t.Output != "" {
 		if err := output.Write(t.Output, found.WriteCSV); err != nil {
 			return nil, err

@@ -106,7 +106,7 @@ func clipped(system *polytope.System, size float64) *polytope.System {
 }
 
 func (p *Problem) newOuter(ctx context.Context, fenced *polytope.System) (*Outer, error) {
-	rounded, err := fenced.Round(ctx, polytope.RoundOptions{Threads: p.Threads, Progress: p.Progress})
+	rounded, err := fenced.Round(ctx, polytope.RoundOptions{Threads: p.Threads, Progress: p.Progress, RefuseThin: p.RefuseThin})
 	if err != nil {
 		return nil, err
 	}

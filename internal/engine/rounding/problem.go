@@ -23,6 +23,8 @@ type Problem struct {
 	LogDensity convex.Definition
 	Start      []float64 // may be nil
 	population.Settings
+	// RefuseThin is that of [polytope.RoundOptions].
+	RefuseThin bool
 
 	// Doubts are notes on the constraints that Vet could not prove convex.
 	Doubts []string
