@@ -77,7 +77,9 @@ func (c *comparison) addStory() {
 		return fmt.Sprintf("%s draws, least ESS %s", count(run.Draws), count(float64(run.MinESS)))
 	}
 	c.story = []chapter{{"A: " + c.a, primary, append(a.Making(b), size(a))}, {"B: " + c.b, second, append(b.Making(a), size(b))}}
-	if common := c.summary.Common(); common != nil {
+	if common := c.summary.Common(); len(common) == 1 && a.Model == b.Model && a.Model != "" {
+		c.Kind += " · " + a.Model
+	} else if common != nil {
 		c.story = slices.Insert(c.story, 0, chapter{"Both", muted, common})
 	}
 }
@@ -102,7 +104,7 @@ func (c *comparison) addChanges() {
 	}
 	for row, change := range c.Changes {
 		t.addRow(change.Name, meanOf(change.A), meanOf(change.B), change.Shift.Value, change.Shift.StandardError, toDigits(change.Fold(), 3),
-			change.Effect.Value, change.Effect.StandardError, change.Overlap.Value, change.Overlap.StandardError, toDigits(change.Q, 2))
+			change.Effect.Value, change.Effect.StandardError, math.Round(1e6*change.Overlap.Value)/1e6, change.Overlap.StandardError, toDigits(change.Q, 2))
 		way := direction(change)
 		t.tagLast(change.Discovery, way == second, way == primary, way == bad, way == third, way == good, change.A.Fixed || change.B.Fixed, change.Loop)
 		t.Histograms = append(t.Histograms, histogramOf(marginalOf(c.A, change.A), marginalOf(c.B, change.B)))

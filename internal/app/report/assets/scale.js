@@ -40,8 +40,8 @@ function powers(from, to, count) {
 
 function logScale(low, high) {
   const [from, to] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
-  const multiples = high / low < 100 ? [1, 2, 5] : [1];
-  return { warp: Math.log10, ticks: (count) => powers(from, to, count).flatMap((p) => multiples.map((m) => tidy(m * p))) };
+  const multiples = high / low < 1000 ? [1, 2, 5] : [1];
+  return { warp: Math.log10, ticks: (count) => powers(from, to, multiples.length > 1 ? 4 : count).flatMap((p) => multiples.map((m) => tidy(m * p))) };
 }
 
 // The linear part holds about the smallest third of the values. Values of one order need no such scale.
