@@ -7,6 +7,7 @@ import (
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/ldl"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // Sparse is the core that factors A W Aᵀ, where W holds the reciprocals of the
@@ -64,21 +65,32 @@ func (s *Sparse) Mean(force []float64, r []dd.Float) (x, y []dd.Float) {
 		for k, j := range dense {
 			x[j], y[m+k] = dd.Float{}, dd.Of(-force[j])
 		}
-		for i := range m {
-			y[i] = y[i].Sub(s.a.Dot(i, x))
-		}
+		s.inParts(m, func(from, to int) {
+			for i := from; i < to; i++ {
+				y[i] = y[i].Sub(s.a.Dot(i, x))
+			}
+		})
 	}
 	s.factor.Solve(y)
 	if s.lopsided {
 		s.refine(y, force)
 	}
-	for j, weight := range s.weights {
-		x[j] = x[j].Add(s.byColumn.Dot(j, y).Scale(weight))
-	}
+	s.inParts(len(x), func(from, to int) {
+		for j := from; j < to; j++ {
+			x[j] = x[j].Add(s.byColumn.Dot(j, y).Scale(s.weights[j]))
+		}
+	})
 	for k, j := range dense {
 		x[j] = y[m+k]
 	}
 	return x, y[:m:m]
+}
+
+// inParts shares out the numbers below n, for a pass over the matrix.
+func (s *Sparse) inParts(n int, do func(from, to int)) {
+	const entriesPerPart = 1 << 14
+	parts := 1 + s.a.Entries()/entriesPerPart
+	parallel.Each(s.threads, parts, func(_, k int) { do(k*n/parts, (k+1)*n/parts) })
 }
 
 // refine corrects a solution for what it misses of the dense columns' equations.

@@ -16,14 +16,12 @@ func (f *Factor) Variances() []float64 {
 		f.inverse, f.blocks = simd.MakeAligned[simd.Wide](len(f.panels)), make([][]simd.Wide, parallel.Workers(f.threads, len(f.spans)))
 	}
 	variances := slices.Clone(f.weights)
-	for _, k := range slices.Backward(f.trunk) {
-		f.invert(&f.nodes[k], 0, f.threads, variances)
-	}
-	parallel.Each(f.threads, len(f.spans), func(worker, t int) {
-		s := f.spans[len(f.spans)-1-t]
-		for k := s.to - 1; k >= s.from; k-- {
-			f.invert(&f.nodes[k], worker, 1, variances)
+	f.descend(func(node *supernode, worker int, alone bool) {
+		threads := 1
+		if alone {
+			threads = f.threads
 		}
+		f.invert(node, worker, threads, variances)
 	})
 	for k, j := range f.dense {
 		node := &f.nodes[len(f.nodes)-1]

@@ -45,9 +45,15 @@ func (f *Factor) layOut(plan *Plan, late []int) {
 	f.layBorder(plan.a)
 	f.nodes, f.owner = findSupernodes(n, f.head, &f.columns.Pattern, &f.border.Pattern)
 	size, height := f.columns.Entries(), 0
+	rows := 0
+	for _, node := range f.nodes {
+		rows += len(node.rows)
+	}
+	packed := make([]int32, 0, rows) // in the order of use
 	for k := range f.nodes {
 		node := &f.nodes[k]
-		node.offset = size
+		packed = append(packed, node.rows...)
+		node.offset, node.rows = size, packed[len(packed)-len(node.rows):]
 		size, height = size+node.width*len(node.rows), max(height, len(node.rows))
 	}
 	f.panels, f.weighted = simd.MakeAligned[simd.Wide](size+simd.WidePadding), make([]simd.Wide, f.columns.Entries())

@@ -20,9 +20,7 @@ func (f *Factor) Solve(v []dd.Float) {
 	for step := f.head; f.isDense(step); step++ {
 		x[step] = simd.Wide(dd.Float(x[step]).Neg())
 	}
-	for k := len(f.nodes) - 1; k >= 0; k-- {
-		f.backward(&f.nodes[k], x)
-	}
+	f.descend(func(node *supernode, _ int, _ bool) { f.backward(node, x) })
 	for step, unknown := range f.order {
 		v[unknown] = dd.Float(x[step])
 	}
@@ -69,11 +67,12 @@ func addMultiple(x []simd.Wide, rows []int32, vector []simd.Wide, weight dd.Floa
 	}
 }
 
-// dot adds to a sum the products of entry k of a vector and x[rows[k]].
+// dot adds to a sum the products of entry k of a vector and x[rows[k]]. It
+// goes down through memory as its caller does, so the processor can fetch ahead.
 func dot(sum dd.Sum, x []simd.Wide, rows []int32, vector []simd.Wide) dd.Sum {
 	vector = vector[:len(rows)]
-	for k, row := range rows {
-		sum = sum.Add(dd.Product(dd.Float(vector[k]), dd.Float(x[row])))
+	for k := len(rows) - 1; k >= 0; k-- {
+		sum = sum.Add(dd.Product(dd.Float(vector[k]), dd.Float(x[rows[k]])))
 	}
 	return sum
 }

@@ -1,5 +1,11 @@
 package ldl
 
+import (
+	"slices"
+
+	"github.com/carom-mc/carom/internal/run/parallel"
+)
+
 // span is a run of supernodes that holds whole subtrees, and so needs no others.
 type span struct{ from, to int }
 
@@ -48,6 +54,19 @@ func (f *Factor) divide() {
 			f.spans, work, from = append(f.spans, span{from, k + 1}), 0, k+1
 		}
 	}
+}
+
+// descend visits each supernode after its ancestors: the trunk alone, and then the spans side by side.
+func (f *Factor) descend(visit func(node *supernode, worker int, alone bool)) {
+	for _, k := range slices.Backward(f.trunk) {
+		visit(&f.nodes[k], 0, true)
+	}
+	parallel.Each(f.threads, len(f.spans), func(worker, t int) {
+		s := f.spans[len(f.spans)-1-t]
+		for k := s.to - 1; k >= s.from; k-- {
+			visit(&f.nodes[k], worker, false)
+		}
+	})
 }
 
 // waitFor returns once the sources of some links are finished.
