@@ -40,6 +40,7 @@ def sample(
 
     Common flags are `ess`, `fraction`, `knockout`, `bound={"ID": (lo, hi)}`, `where`,
     `medium={"ID": uptake}`, `objective`, `clip`, `checkpoint` and `time_limit`.
+    `parsimony=1.1` and `measured={"ID": (value, sd)}`, or a table of those, tilt the law.
     `diagnostics`, `statistics` and `to_arviz` take the result.
     A run that does not converge raises `NotConvergedError`.
     """

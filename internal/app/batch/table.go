@@ -43,6 +43,7 @@ var headings = map[string]column{
 	"bounds": {pathList, "bounds"}, "medium": {filePath, "medium"}, "objective": {text, "objective"},
 	"fraction": {number, "fraction"}, "clip": {number, "clip"}, "seed": {text, "seed"},
 	"draws": {number, "draws"}, "n": {number, "draws"}, "ess": {number, "ess"}, "chains": {number, "chains"},
+	"parsimony": {number, "parsimony"}, "measured": {filePath, "measured"},
 	"walk": {text, "walk"}, "log-density": {text, "log-density"},
 }
 

@@ -56,5 +56,9 @@ func (m *lastModel) edited(ctx context.Context, stored batch.Condition) (*region
 		return nil, fault.Invalid("--fraction must lie between 0 and 1, not %v", c.fraction.Value)
 	}
 	c.fraction.Given = false
-	return c.build(ctx, source)
+	r, err := c.build(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	return r, c.readMeasurements(r)
 }
