@@ -69,6 +69,17 @@ func TestDriftDoesNotBlurTheGap(t *testing.T) {
 	}
 }
 
+func TestADeepChainIsBracketedByAnEigenvalue(t *testing.T) {
+	const n = 1500
+	c := weighted(n, func(i int, add func(int, float64)) {
+		add(min(i+2, n-1), 0.3)
+		add(max(i-1, 0), 0.7)
+	})
+	if s, err := markov.Gap(t.Context(), c.Lazy(), quick); err != nil || s.Gap.Value != s.Gap.Upper || s.Gap.Lower < 0.99*s.Gap.Upper {
+		t.Errorf("got %+v, %v", s.Gap, err)
+	}
+}
+
 // Two independent streaks that are timed by a coin hide their blocks from any merging of pairs.
 func TestAGapThatRoundingMovesIsNotCalledExact(t *testing.T) {
 	for _, side := range []int{12, 20} {

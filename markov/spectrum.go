@@ -175,13 +175,19 @@ func (a *analysis) generalGaps(g *general) (Spectrum, error) {
 // least that of the reversibilization, and at most the mean real part, which the trace gives.
 func (a *analysis) confine(g *general) {
 	s := &a.slow
+	within := func(gap Bracket, lower, upper float64) Bracket {
+		if gap.Value == gap.Upper { // it belongs to an eigenvalue that was found and checked
+			return gap.within(lower, upper)
+		}
+		return a.checked(gap.within(lower, upper))
+	}
 	if !s.Gap.Exact {
-		s.Gap = a.checked(s.Gap.within(s.flowEdge().Lower, floats.SumCompensated(g.Diagonal)/float64(g.Order()-1)))
+		s.Gap = within(s.Gap, s.flowEdge().Lower, floats.SumCompensated(g.Diagonal)/float64(g.Order()-1))
 	}
 	if !g.modulus {
 		s.AbsoluteGap = s.Gap
 	} else if !s.AbsoluteGap.Exact {
-		s.AbsoluteGap = a.checked(s.AbsoluteGap.within(s.contraction(), min(1, s.Gap.Upper)))
+		s.AbsoluteGap = within(s.AbsoluteGap, s.contraction(), min(1, s.Gap.Upper))
 	}
 }
 
