@@ -59,7 +59,7 @@ type annealingState struct {
 
 func (p *prepared) newAnnealing(goal float64) (a *annealing, err error) {
 	p.opts.Progress.Report(carom.Progress{Stage: "setting up the path"})
-	a = &annealing{family: sweep.NewTempered(p.Rounded), opts: p.opts, logUnit: p.LogScale() + p.logDensityAtOrigin()}
+	a = &annealing{family: sweep.NewTempered(p.Rounded, p.moves), opts: p.opts, logUnit: p.LogScale() + p.logDensityAtOrigin()}
 	var found bool
 	if a.keeper, found, err = p.opts.keep("phases", &a.annealingState); err != nil {
 		return nil, err
@@ -164,7 +164,7 @@ func (a *annealing) runRound(ctx context.Context) error {
 }
 
 // sweepWork is about the cost of a sweep, in crossings.
-func sweepWork(plan *sweep.Plan) int { return len(plan.Basis.Values) + 20*plan.Dimension() }
+func sweepWork(plan *sweep.Plan) int { return int(plan.Work()) }
 
 func (a *annealing) groups() (groups []*group) {
 	for _, n := range a.Nodes {

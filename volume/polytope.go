@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
@@ -42,6 +44,8 @@ type prepared struct {
 	*polytope.Rounded
 	system *polytope.System
 	opts   Options
+	// moves are those of one sweep.
+	moves sweep.Additions
 	// memory is the number of sweeps in which the slowest coordinate's
 	// correlation falls by a factor of e.
 	memory float64
@@ -69,6 +73,9 @@ func measure(ctx context.Context, system *polytope.System, what string, opts Opt
 	if d := p.Dimension(); d > maxDimension {
 		return nil, fault.Invalid("the body has %d dimensions, and volumes are limited to %d", d, maxDimension)
 	}
+	if p.moves, err = checkpoint.Reuse(opts.record("moves"), func() (sweep.Additions, error) { return p.findMoves(ctx) }); err != nil {
+		return nil, err
+	}
 	p.memory, err = checkpoint.Reuse(opts.record("memory", checkpoint.Set("measure", what)), func() (float64, error) { return p.findMemory(ctx) })
 	if err != nil {
 		return nil, err
@@ -76,11 +83,24 @@ func measure(ctx context.Context, system *polytope.System, what string, opts Opt
 	return find(p, ctx, opts.standardError())
 }
 
+func (p *prepared) findMoves(ctx context.Context) (sweep.Additions, error) {
+	if p.Dimension() == 0 {
+		return sweep.Additions{}, nil
+	}
+	const draws = 400 // about what the warm-ups and first batches of all nodes are worth
+	tuning, err := sweep.Tune(ctx, frame.New(p.Rounded), draws, p.opts.Threads)
+	if err != nil {
+		return sweep.Additions{}, err
+	}
+	return tuning.Whole(p.Dimension()).Beyond(p.Dimension()), nil
+}
+
 func (p *prepared) findMemory(ctx context.Context) (float64, error) {
 	if p.Dimension() == 0 {
 		return 0, nil
 	}
-	target := sample.Target{Kernel: walk.NewCoordinate(p.Rounded), Readouts: slices.Concat(p.Variables, p.Rows)}
+	kernel := walk.NewTunedCoordinate(p.Rounded, walk.Tuning{Lines: p.moves.Lines, Rates: p.moves.Rates}, p.opts.Threads)
+	target := sample.Target{Kernel: kernel, Readouts: slices.Concat(p.Variables, p.Rows)}
 	memory, err := sample.Memory(ctx, target, slowestWalk, sample.Options{Threads: p.opts.Threads, Progress: p.opts.Progress})
 	if math.IsInf(memory, 1) {
 		return 0, fault.NotConverged("the walk has not crossed the body in %d sweeps, so there is no estimate", slowestWalk)

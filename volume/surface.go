@@ -85,7 +85,8 @@ type surveyGroup struct {
 }
 
 func (p *prepared) newSurvey(goal float64) (s *survey, err error) {
-	plan := sweep.NewTolledPlan(frame.New(p.Rounded))
+	f := frame.New(p.Rounded)
+	plan := sweep.NewTolledPlan(f, p.moves.To(f))
 	s = &survey{opts: p.opts, spacing: int(math.Ceil(p.memory)), work: sweepWork(plan)}
 	if s.limits, err = p.limits(); err != nil {
 		return nil, err

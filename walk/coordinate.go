@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"slices"
 
 	"github.com/carom-mc/carom/internal/engine/frame"
 	"github.com/carom-mc/carom/internal/engine/sweep"
@@ -65,7 +64,7 @@ func TuneCoordinate(ctx context.Context, body *polytope.Rounded, ess, threads in
 // NewTunedCoordinate returns [NewCoordinate] with a tuning of the same body.
 func NewTunedCoordinate(body *polytope.Rounded, tuning Tuning, threads int) Kernel {
 	f := frame.New(body)
-	mix := sweep.Mix{Lines: slices.Concat(f.Directions, tuning.Lines), Rates: tuning.Rates}
+	mix := sweep.Additions{Lines: tuning.Lines, Rates: tuning.Rates}.To(f)
 	if !tuning.Single {
 		return inDoubles(body, sweep.NewPlan(f, mix, threads))
 	}

@@ -46,6 +46,15 @@ visit:
 	IMUL3Q       $0x14, R8, R8
 	ADDQ         24(CX), R8
 	VBROADCASTSS 8(R8), Z0
+	LEAQ         128(DX), R9
+	CMPQ         R9, DI
+	CMOVQHI      DI, R9
+	CMPL         12(R9), $0x00
+	CMOVQLT      DX, R9
+	MOVL         12(R9), R9
+	IMUL3Q       $0x14, R9, R9
+	ADDQ         24(CX), R9
+	PREFETCHT0   (R9)
 	MOVL         (R8), R9
 	IMUL3Q       $0x08, R9, R9
 	ADDQ         48(CX), R9
@@ -54,11 +63,24 @@ visit:
 	ADDQ         R9, R10
 	CMPQ         R9, R10
 	JEQ          pulled
+	LEAQ         64(DX), R11
+	CMPQ         R11, DI
+	CMOVQHI      DI, R11
+	CMPL         12(R11), $0x00
+	CMOVQLT      DX, R11
+	MOVL         12(R11), R11
+	IMUL3Q       $0x14, R11, R11
+	ADDQ         24(CX), R11
+	MOVL         (R11), R11
+	IMUL3Q       $0x08, R11, R11
+	ADDQ         48(CX), R11
+	SUBQ         R9, R11
 
 pull:
-	MOVL         (R9), R11
+	MOVL         (R9), R12
+	PREFETCHT0   (R9)(R11*1)
 	VBROADCASTSS 4(R9), Z1
-	VFMADD231PS  (AX)(R11*4), Z1, Z0
+	VFMADD231PS  (AX)(R12*4), Z1, Z0
 	ADDQ         $0x08, R9
 	CMPQ         R9, R10
 	JCS          pull
@@ -172,6 +194,15 @@ visit:
 	ADDQ         24(CX), R8
 	VBROADCASTSS 8(R8), Y0
 	VBROADCASTSS 8(R8), Y2
+	LEAQ         128(DX), R9
+	CMPQ         R9, DI
+	CMOVQHI      DI, R9
+	CMPL         12(R9), $0x00
+	CMOVQLT      DX, R9
+	MOVL         12(R9), R9
+	IMUL3Q       $0x14, R9, R9
+	ADDQ         24(CX), R9
+	PREFETCHT0   (R9)
 	MOVL         (R8), R9
 	IMUL3Q       $0x08, R9, R9
 	ADDQ         48(CX), R9
@@ -180,12 +211,25 @@ visit:
 	ADDQ         R9, R10
 	CMPQ         R9, R10
 	JEQ          pulled
+	LEAQ         64(DX), R11
+	CMPQ         R11, DI
+	CMOVQHI      DI, R11
+	CMPL         12(R11), $0x00
+	CMOVQLT      DX, R11
+	MOVL         12(R11), R11
+	IMUL3Q       $0x14, R11, R11
+	ADDQ         24(CX), R11
+	MOVL         (R11), R11
+	IMUL3Q       $0x08, R11, R11
+	ADDQ         48(CX), R11
+	SUBQ         R9, R11
 
 pull:
-	MOVL         (R9), R11
+	MOVL         (R9), R12
+	PREFETCHT0   (R9)(R11*1)
 	VBROADCASTSS 4(R9), Y1
-	VFMADD231PS  (AX)(R11*4), Y1, Y0
-	VFMADD231PS  32(AX)(R11*4), Y1, Y2
+	VFMADD231PS  (AX)(R12*4), Y1, Y0
+	VFMADD231PS  32(AX)(R12*4), Y1, Y2
 	ADDQ         $0x08, R9
 	CMPQ         R9, R10
 	JCS          pull
@@ -334,6 +378,15 @@ visit:
 	IMUL3Q       $0x20, R8, R8
 	ADDQ         24(CX), R8
 	VBROADCASTSD 8(R8), Z0
+	LEAQ         128(DX), R9
+	CMPQ         R9, DI
+	CMOVQHI      DI, R9
+	CMPL         12(R9), $0x00
+	CMOVQLT      DX, R9
+	MOVL         12(R9), R9
+	IMUL3Q       $0x20, R9, R9
+	ADDQ         24(CX), R9
+	PREFETCHT0   (R9)
 	MOVL         (R8), R9
 	IMUL3Q       $0x10, R9, R9
 	ADDQ         48(CX), R9
@@ -342,11 +395,24 @@ visit:
 	ADDQ         R9, R10
 	CMPQ         R9, R10
 	JEQ          pulled
+	LEAQ         64(DX), R11
+	CMPQ         R11, DI
+	CMOVQHI      DI, R11
+	CMPL         12(R11), $0x00
+	CMOVQLT      DX, R11
+	MOVL         12(R11), R11
+	IMUL3Q       $0x20, R11, R11
+	ADDQ         24(CX), R11
+	MOVL         (R11), R11
+	IMUL3Q       $0x10, R11, R11
+	ADDQ         48(CX), R11
+	SUBQ         R9, R11
 
 pull:
-	MOVL         (R9), R11
+	MOVL         (R9), R12
+	PREFETCHT0   (R9)(R11*1)
 	VBROADCASTSD 8(R9), Z1
-	VFMADD231PD  (AX)(R11*8), Z1, Z0
+	VFMADD231PD  (AX)(R12*8), Z1, Z0
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
 	JCS          pull
@@ -461,6 +527,15 @@ visit:
 	ADDQ         24(CX), R8
 	VBROADCASTSD 8(R8), Y0
 	VBROADCASTSD 8(R8), Y2
+	LEAQ         128(DX), R9
+	CMPQ         R9, DI
+	CMOVQHI      DI, R9
+	CMPL         12(R9), $0x00
+	CMOVQLT      DX, R9
+	MOVL         12(R9), R9
+	IMUL3Q       $0x20, R9, R9
+	ADDQ         24(CX), R9
+	PREFETCHT0   (R9)
 	MOVL         (R8), R9
 	IMUL3Q       $0x10, R9, R9
 	ADDQ         48(CX), R9
@@ -469,12 +544,25 @@ visit:
 	ADDQ         R9, R10
 	CMPQ         R9, R10
 	JEQ          pulled
+	LEAQ         64(DX), R11
+	CMPQ         R11, DI
+	CMOVQHI      DI, R11
+	CMPL         12(R11), $0x00
+	CMOVQLT      DX, R11
+	MOVL         12(R11), R11
+	IMUL3Q       $0x20, R11, R11
+	ADDQ         24(CX), R11
+	MOVL         (R11), R11
+	IMUL3Q       $0x10, R11, R11
+	ADDQ         48(CX), R11
+	SUBQ         R9, R11
 
 pull:
-	MOVL         (R9), R11
+	MOVL         (R9), R12
+	PREFETCHT0   (R9)(R11*1)
 	VBROADCASTSD 8(R9), Y1
-	VFMADD231PD  (AX)(R11*8), Y1, Y0
-	VFMADD231PD  32(AX)(R11*8), Y1, Y2
+	VFMADD231PD  (AX)(R12*8), Y1, Y0
+	VFMADD231PD  32(AX)(R12*8), Y1, Y2
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
 	JCS          pull
@@ -624,6 +712,15 @@ visit:
 	IMUL3Q       $0x20, R8, R8
 	ADDQ         24(CX), R8
 	VBROADCASTSD 8(R8), Z0
+	LEAQ         128(DX), R9
+	CMPQ         R9, DI
+	CMOVQHI      DI, R9
+	CMPL         12(R9), $0x00
+	CMOVQLT      DX, R9
+	MOVL         12(R9), R9
+	IMUL3Q       $0x20, R9, R9
+	ADDQ         24(CX), R9
+	PREFETCHT0   (R9)
 	MOVL         (R8), R9
 	IMUL3Q       $0x10, R9, R9
 	ADDQ         48(CX), R9
@@ -632,11 +729,24 @@ visit:
 	ADDQ         R9, R10
 	CMPQ         R9, R10
 	JEQ          pulled
+	LEAQ         64(DX), R11
+	CMPQ         R11, DI
+	CMOVQHI      DI, R11
+	CMPL         12(R11), $0x00
+	CMOVQLT      DX, R11
+	MOVL         12(R11), R11
+	IMUL3Q       $0x20, R11, R11
+	ADDQ         24(CX), R11
+	MOVL         (R11), R11
+	IMUL3Q       $0x10, R11, R11
+	ADDQ         48(CX), R11
+	SUBQ         R9, R11
 
 pull:
-	MOVL         (R9), R11
+	MOVL         (R9), R12
+	PREFETCHT0   (R9)(R11*1)
 	VBROADCASTSD 8(R9), Z1
-	VFMADD231PD  (AX)(R11*8), Z1, Z0
+	VFMADD231PD  (AX)(R12*8), Z1, Z0
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
 	JCS          pull
@@ -661,25 +771,32 @@ pulled:
 	ADDQ         $0x20, SI
 
 sliced:
-	MOVL   (DX), R8
-	IMUL3Q $0x28, R8, R8
-	ADDQ   (CX), R8
-	MOVL   4(DX), R9
-	IMUL3Q $0x28, R9, R9
-	ADDQ   R8, R9
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVL   (DX), R10
-	IMUL3Q $0x10, R10, R10
-	ADDQ   72(CX), R10
-	MOVQ   R8, R11
+	MOVL    (DX), R8
+	IMUL3Q  $0x28, R8, R8
+	ADDQ    (CX), R8
+	MOVL    4(DX), R9
+	IMUL3Q  $0x28, R9, R9
+	ADDQ    R8, R9
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	MOVL    (DX), R10
+	IMUL3Q  $0x10, R10, R10
+	ADDQ    72(CX), R10
+	LEAQ    64(DX), R11
+	CMPQ    R11, DI
+	CMOVQHI DI, R11
+	MOVL    (R11), R11
+	IMUL3Q  $0x10, R11, R11
+	ADDQ    72(CX), R11
+	SUBQ    R10, R11
+	MOVQ    R8, R12
 
 chord:
-	MOVL         (R11), R12
-	VBROADCASTSD 16(R11), Z4
-	VBROADCASTSD 24(R11), Z5
-	VBROADCASTSD 32(R11), Z6
-	VMOVUPD      (AX)(R12*8), Z7
+	MOVL         (R12), R13
+	VBROADCASTSD 16(R12), Z4
+	VBROADCASTSD 24(R12), Z5
+	VBROADCASTSD 32(R12), Z6
+	VMOVUPD      (AX)(R13*8), Z7
 	VMOVAPD      Z7, Z8
 	VFNMADD213PD Z5, Z4, Z7
 	VFNMADD213PD Z6, Z4, Z8
@@ -687,11 +804,12 @@ chord:
 	VBROADCASTSD (R10), K1, Z2
 	VCMPPD       $0x11, Z1, Z8, K1
 	VBROADCASTSD 8(R10), K1, Z3
+	PREFETCHT0   (R10)(R11*1)
 	ADDQ         $0x10, R10
 	VMAXPD       Z7, Z0, Z0
 	VMINPD       Z8, Z1, Z1
-	ADDQ         $0x28, R11
-	CMPQ         R11, R9
+	ADDQ         $0x28, R12
+	CMPQ         R12, R9
 	JCS          chord
 	VXORPD       Z4, Z4, Z4
 	VMINPD       Z4, Z0, Z0
@@ -767,6 +885,15 @@ visit:
 	ADDQ         24(CX), R8
 	VBROADCASTSD 8(R8), Y0
 	VBROADCASTSD 8(R8), Y2
+	LEAQ         128(DX), R9
+	CMPQ         R9, DI
+	CMOVQHI      DI, R9
+	CMPL         12(R9), $0x00
+	CMOVQLT      DX, R9
+	MOVL         12(R9), R9
+	IMUL3Q       $0x20, R9, R9
+	ADDQ         24(CX), R9
+	PREFETCHT0   (R9)
 	MOVL         (R8), R9
 	IMUL3Q       $0x10, R9, R9
 	ADDQ         48(CX), R9
@@ -775,12 +902,25 @@ visit:
 	ADDQ         R9, R10
 	CMPQ         R9, R10
 	JEQ          pulled
+	LEAQ         64(DX), R11
+	CMPQ         R11, DI
+	CMOVQHI      DI, R11
+	CMPL         12(R11), $0x00
+	CMOVQLT      DX, R11
+	MOVL         12(R11), R11
+	IMUL3Q       $0x20, R11, R11
+	ADDQ         24(CX), R11
+	MOVL         (R11), R11
+	IMUL3Q       $0x10, R11, R11
+	ADDQ         48(CX), R11
+	SUBQ         R9, R11
 
 pull:
-	MOVL         (R9), R11
+	MOVL         (R9), R12
+	PREFETCHT0   (R9)(R11*1)
 	VBROADCASTSD 8(R9), Y1
-	VFMADD231PD  (AX)(R11*8), Y1, Y0
-	VFMADD231PD  32(AX)(R11*8), Y1, Y2
+	VFMADD231PD  (AX)(R12*8), Y1, Y0
+	VFMADD231PD  32(AX)(R12*8), Y1, Y2
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
 	JCS          pull
@@ -821,27 +961,34 @@ pulled:
 	ADDQ         $0x20, SI
 
 sliced:
-	MOVL   (DX), R8
-	IMUL3Q $0x28, R8, R8
-	ADDQ   (CX), R8
-	MOVL   4(DX), R9
-	IMUL3Q $0x28, R9, R9
-	ADDQ   R8, R9
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	MOVL   (DX), R10
-	IMUL3Q $0x10, R10, R10
-	ADDQ   72(CX), R10
-	MOVQ   R8, R11
+	MOVL    (DX), R8
+	IMUL3Q  $0x28, R8, R8
+	ADDQ    (CX), R8
+	MOVL    4(DX), R9
+	IMUL3Q  $0x28, R9, R9
+	ADDQ    R8, R9
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	MOVL    (DX), R10
+	IMUL3Q  $0x10, R10, R10
+	ADDQ    72(CX), R10
+	LEAQ    64(DX), R11
+	CMPQ    R11, DI
+	CMOVQHI DI, R11
+	MOVL    (R11), R11
+	IMUL3Q  $0x10, R11, R11
+	ADDQ    72(CX), R11
+	SUBQ    R10, R11
+	MOVQ    R8, R12
 
 chord:
-	MOVL         (R11), R12
-	VBROADCASTSD 16(R11), Y8
-	VBROADCASTSD 24(R11), Y9
-	VBROADCASTSD 32(R11), Y10
-	VMOVUPD      (AX)(R12*8), Y11
+	MOVL         (R12), R13
+	VBROADCASTSD 16(R12), Y8
+	VBROADCASTSD 24(R12), Y9
+	VBROADCASTSD 32(R12), Y10
+	VMOVUPD      (AX)(R13*8), Y11
 	VMOVAPD      Y11, Y12
 	VFNMADD213PD Y9, Y8, Y11
 	VFNMADD213PD Y10, Y8, Y12
@@ -853,7 +1000,7 @@ chord:
 	VBLENDVPD    Y13, Y14, Y6, Y6
 	VMAXPD       Y11, Y0, Y0
 	VMINPD       Y12, Y1, Y1
-	VMOVUPD      32(AX)(R12*8), Y11
+	VMOVUPD      32(AX)(R13*8), Y11
 	VMOVAPD      Y11, Y12
 	VFNMADD213PD Y9, Y8, Y11
 	VFNMADD213PD Y10, Y8, Y12
@@ -863,11 +1010,12 @@ chord:
 	VCMPPD       $0x11, Y3, Y12, Y8
 	VBROADCASTSD 8(R10), Y9
 	VBLENDVPD    Y8, Y9, Y7, Y7
+	PREFETCHT0   (R10)(R11*1)
 	ADDQ         $0x10, R10
 	VMAXPD       Y11, Y2, Y2
 	VMINPD       Y12, Y3, Y3
-	ADDQ         $0x28, R11
-	CMPQ         R11, R9
+	ADDQ         $0x28, R12
+	CMPQ         R12, R9
 	JCS          chord
 	VXORPD       Y8, Y8, Y8
 	VMINPD       Y8, Y0, Y0

@@ -18,6 +18,8 @@ type Frame struct {
 	Free []int32
 	// Directions has one column of the basis for each free coordinate.
 	Directions []polytope.Direction
+	// Conjugates are the body's further lines. Like any line, they leave out the wall Tilt.
+	Conjugates []polytope.Direction
 	// Basis holds the same matrix with one row for each wall.
 	Basis simd.SparseRows
 	// Tilt is the wall that sums Slope·y over all others, or -1 if that sum is zero.
@@ -26,7 +28,7 @@ type Frame struct {
 
 // New lays out a body of positive dimension.
 func New(body *polytope.Rounded) *Frame {
-	f := &Frame{Walls: slices.Clone(body.Walls), Free: body.Free, Directions: slices.Clone(body.Basis), Tilt: -1}
+	f := &Frame{Walls: slices.Clone(body.Walls), Free: body.Free, Directions: slices.Clone(body.Basis), Conjugates: body.Conjugates, Tilt: -1}
 	if f.Free == nil {
 		for k := range f.Directions {
 			f.Free = append(f.Free, f.addWall())

@@ -14,12 +14,8 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
-const (
-	// Gains are averaged over probeSets sets of random probes, one in each lane.
-	probeSets = 2
-	// The solves with P and with D take at most so many steps.
-	precisionSteps, mobilitySteps = 24, 30
-)
+// Gains are averaged over probeSets sets of random probes, one in each lane.
+const probeSets = 2
 
 // diffusion models the walk on the fitted Gaussian, of precision P, as a diffusion
 // whose mobility D = Σ m_k u_k u_kᵀ sums each line's rate times its mean squared
@@ -65,14 +61,15 @@ func inFreeCoordinates(f *frame.Frame, lines []polytope.Direction) []polytope.Di
 
 // shares returns, up to a common factor, by how much a small relative rise in each
 // line's rate lowers the sum of the walls' correlation times, weighted by care.
-func (d *diffusion) shares(ctx context.Context, rates, care []float64, round, threads int) ([]float64, error) {
+// The solve with P takes at most the given steps, and the far cheaper one with D twice as many.
+func (d *diffusion) shares(ctx context.Context, rates, care []float64, round, steps, threads int) ([]float64, error) {
 	mobilities := floats.MulTo(make([]float64, len(rates)), rates, d.jumps)
 	mobility, gains := newNormal(&d.byLine, &d.byCoordinate, mobilities), make([][]simd.Lanes, probeSets)
 	err := parallel.For(ctx, threads, probeSets, func(_, set int) error {
 		x := simd.MakeAligned[simd.Lanes](len(mobility.inverses))
 		d.byDirection.Multiply(x, probes(care, random.NewQuick(random.New(0, round, set))))
 		gains[set] = simd.MakeAligned[simd.Lanes](len(rates))
-		d.byLine.Multiply(gains[set], mobility.solve(ctx, d.precision.solve(ctx, x, precisionSteps), mobilitySteps))
+		d.byLine.Multiply(gains[set], mobility.solve(ctx, d.precision.solve(ctx, x, steps), 2*steps))
 		return ctx.Err()
 	})
 	shares := make([]float64, len(rates))

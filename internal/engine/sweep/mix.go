@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -27,7 +28,7 @@ type Mix struct {
 // BasisMix visits the directions of the basis in proportion to their slowness,
 // and the quicker ones once.
 func BasisMix(f *frame.Frame) Mix {
-	m := Mix{slices.Clip(f.Directions), make([]float64, f.Dimension())}
+	m := Mix{slices.Concat(f.Directions, f.Conjugates), make([]float64, f.Dimension()+len(f.Conjugates))}
 	var work float64
 	for k, line := range m.Lines {
 		m.Rates[k] = resistanceOf(f.Walls, line).slowness()
@@ -47,6 +48,33 @@ func (m Mix) Work() (work float64) {
 	}
 	return work
 }
+
+// Whole returns a like mix whose rates are whole, so that all its sweeps make the same
+// moves. Each visits every direction of the basis, and is long enough to afford that.
+func (m Mix) Whole(dimension int) Mix {
+	basis := Mix{m.Lines[:dimension], slices.Repeat([]float64{1}, dimension)}
+	if !slices.ContainsFunc(m.Rates, func(rate float64) bool { return rate != math.Floor(rate) }) {
+		return m
+	}
+	scale, whole, rng := 1.5*basis.Work()/m.Work(), Mix{m.Lines, make([]float64, len(m.Rates))}, random.Quick(0)
+	for k, rate := range m.Rates {
+		whole.Rates[k] = max(math.Floor(scale*rate+rng.Float64()), float64(count(k < dimension)))
+	}
+	return whole.withoutIdleLines()
+}
+
+// Additions are a mix without the directions of the basis, which the body has.
+type Additions struct {
+	Lines []polytope.Direction
+	// Rates are those of the basis, and then those of the Lines.
+	Rates []float64
+}
+
+// Beyond returns what the mix adds to a basis of the given dimension.
+func (m Mix) Beyond(dimension int) Additions { return Additions{m.Lines[dimension:], m.Rates} }
+
+// To undoes [Mix.Beyond].
+func (a Additions) To(f *frame.Frame) Mix { return Mix{slices.Concat(f.Directions, a.Lines), a.Rates} }
 
 func (m Mix) withoutIdleLines() (busy Mix) {
 	for k, rate := range m.Rates {

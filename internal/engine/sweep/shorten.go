@@ -198,6 +198,9 @@ func (s *search) add(direction polytope.Direction, scale float64) {
 				sum.Walls, sum.Rates = append(sum.Walls, s.line.Walls[e]), append(sum.Rates, s.line.Rates[e])
 			}
 		}
+		if int(wall) == s.Tilt { // which no sweep moves
+			continue
+		}
 		before := s.rates[wall]
 		if s.rates[wall] += scale * direction.Rates[i]; math.Abs(s.rates[wall]) <= cancelled*math.Abs(before) {
 			s.rates[wall] = 0

@@ -19,8 +19,9 @@ type Tempered struct {
 	Density []polytope.Wall
 }
 
-// NewTempered returns the family of a body of positive dimension.
-func NewTempered(body *polytope.Rounded) *Tempered {
+// NewTempered returns the family of a body of positive dimension, whose sweeps follow
+// additions with whole rates.
+func NewTempered(body *polytope.Rounded, added Additions) *Tempered {
 	t, gaussian := new(Tempered), *body
 	gaussian.Walls = slices.Clone(body.Walls)
 	for i, wall := range body.Walls {
@@ -29,7 +30,8 @@ func NewTempered(body *polytope.Rounded) *Tempered {
 			t.Density = body.Walls
 		}
 	}
-	t.Plan = NewTolledPlan(frame.New(&gaussian))
+	f := frame.New(&gaussian)
+	t.Plan = NewTolledPlan(f, added.To(f))
 	return t
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/carom-mc/carom/internal/engine/frame"
 	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/testing/shapes"
@@ -27,7 +28,7 @@ func TestImbalanceHasMeanZero(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		plan := sweep.NewTempered(body)
+		plan := sweep.NewTempered(body, sweep.BasisMix(frame.New(body)).Beyond(body.Dimension()))
 		for _, beta := range []float64{0.01, 1, 5} {
 			const warmUp, sweeps = 100, 500
 			var means []float64

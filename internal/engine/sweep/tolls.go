@@ -9,13 +9,13 @@ import (
 
 // NewTolledPlan returns a plan whose tolls add up over a sweep, on average, to the
 // walls' virial: the sum over all limits of |limit| times the density of the
-// wall's coordinate there.
+// wall's coordinate there. The mix's rates must be whole.
 //
 // A point is uniform on its chord, so any line that crosses a wall at some rate
 // sees that density as 1/(|rate|·length) whenever its chord ends on the wall.
 // The lines share out each wall by how squarely they cross it.
-func NewTolledPlan(f *frame.Frame) *Plan {
-	p := NewPlan(f, BasisMix(f), 1)
+func NewTolledPlan(f *frame.Frame, mix Mix) *Plan {
+	p := NewPlan(f, mix, 1)
 	p.Tolls = make([]simd.Toll, len(p.Crossings))
 	totals, precisions := make([]float64, len(p.Walls)), make([]float64, len(p.lines))
 	for k, line := range p.lines {

@@ -26,8 +26,10 @@ const (
 	negligibleShare = 0.02
 	// mostBlur is the round-off, in standard deviations, up to which single precision serves.
 	mostBlur = 2e-4
-	// What a search, and a round's model, cost for each crossing of the basis.
-	searchCost, modelCost = 250, 100
+	// A round's solves take from leastSteps to mostSteps.
+	leastSteps, mostSteps = 24, 100
+	// What a search, and one step of the solves, cost for each crossing of the basis.
+	searchCost, stepCost = 250, 4
 )
 
 // Tuning is a mix with what trials showed of it.
@@ -59,7 +61,7 @@ func Tune(ctx context.Context, f *frame.Frame, draws float64, threads int) (Tuni
 	basisTime := best.Time
 	// Nothing cancels among dense directions.
 	sparse := entries < float64(len(f.Walls)*f.Dimension())/2
-	if err == nil && sparse && t.repays(best, 1.0/3, (searchCost+2*modelCost)*t.basisCost+2*trialSweeps*best.Work()) {
+	if err == nil && sparse && t.repays(best, 1.0/3, (searchCost+2*leastSteps*stepCost)*t.basisCost+2*trialSweeps*best.Work()) {
 		best, err = t.improve(ctx, best)
 	}
 	// Single precision must rebuild each draw from its free coordinates.
@@ -94,6 +96,12 @@ func (t *tuner) try(ctx context.Context, mix Mix) (tuning Tuning, err error) {
 
 func (t *tuner) quantile(p float64) float64 { return t.sorted[int(p*float64(len(t.sorted)-1))] }
 
+// steps returns the length of a solve. Conjugate gradients reach a slow direction in
+// about the square root of its time.
+func (t *tuner) steps() int {
+	return int(min(leastSteps*math.Sqrt(max(t.quantile(1)/(3*t.quantile(0.9)+1), 1)), mostSteps))
+}
+
 func (t *tuner) improve(ctx context.Context, best Tuning) (Tuning, error) {
 	mix, err := withShortLines(ctx, t.Frame, best.Mix, t.pilot.threads)
 	if err != nil {
@@ -102,7 +110,7 @@ func (t *tuner) improve(ctx context.Context, best Tuning) (Tuning, error) {
 	model, focus := newDiffusion(t.Frame, mix.Lines), slices.Repeat([]float64{1}, len(t.Walls))
 	work, improved := best.Work()*min(t.quantile(0.5)/trialTime/2, 1), false
 	for round := range mostRounds {
-		shares, err := model.shares(ctx, mix.Rates, t.care(focus), round, t.pilot.threads)
+		shares, err := model.shares(ctx, mix.Rates, t.care(focus), round, t.steps(), t.pilot.threads)
 		if err != nil {
 			return best, err
 		}
@@ -115,9 +123,10 @@ func (t *tuner) improve(ctx context.Context, best Tuning) (Tuning, error) {
 		if ratio := tried.effort() / best.effort(); ratio < 1 || improved && ratio < 1.15 {
 			best, improved = tried, true
 		}
-		// The more the slowest walls stand out, the more another round can gain.
-		work = mix.Work() * min(t.quantile(0.9)/trialTime, 4)
-		if !t.repays(best, max(1-2*t.quantile(0.9)/tried.Time, 0.1)/2, modelCost*t.basisCost+trialSweeps*work) {
+		work = mix.Work() * min(max(t.quantile(0.9)/trialTime, tried.Time/(2*blockSweeps)), 4)
+		// The more the slowest walls stand out, the more the first rounds can gain.
+		hope := max(1-2*t.quantile(0.9)/tried.Time, 0.1) / max(float64(round*round), 2)
+		if !t.repays(best, hope, stepCost*float64(t.steps())*t.basisCost+trialSweeps*work) {
 			break
 		}
 	}

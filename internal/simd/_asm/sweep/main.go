@@ -31,6 +31,7 @@ type sweep struct {
 	set             isa.Set
 	parts           int // registers that hold the lanes
 	y, lines, visit Mem
+	last            Register // visit
 	// behind and ahead are how far each lane can move.
 	behind, ahead []VecVirtual
 }
@@ -43,6 +44,7 @@ func generate(name string, set isa.Set, p precision, tolled bool) {
 	noise, drops, last := pointer("noise"), pointer("drops"), Load(Param("count"), GP64())
 	IMUL3Q(Imm(layout.VisitBytes), last, last)
 	LEAQ(s.visit.Idx(last, 1).Offset(-layout.VisitBytes), last)
+	s.last = last
 
 	Label("visit")
 	for range s.parts {
@@ -55,7 +57,7 @@ func generate(name string, set isa.Set, p precision, tolled bool) {
 	} else {
 		s.chord(first, end, func(int, VecVirtual, VecVirtual) {})
 	}
-	s.update(first, end, last, s.moves(noise))
+	s.update(first, end, s.moves(noise))
 	ADDQ(Imm(uint64(4*s.Lanes)), noise.Base)
 	ADDQ(Imm(layout.VisitBytes), s.visit.Base)
 	CMPQ(s.visit.Base, last)
@@ -119,10 +121,13 @@ func (s sweep) slice(drops Mem) {
 	for range s.parts {
 		slopes = append(slopes, s.broadcast(tilt.Offset(s.Slope)))
 	}
+	PREFETCHT0(s.laterTilt(2 * layout.Lookahead))
 	pulls, end := s.extent(tilt, layout.Pulls, s.PullBytes)
 	CMPQ(pulls, end)
 	JEQ(LabelRef("pulled"))
+	distance := s.distance(pulls, s.laterTilt(layout.Lookahead), layout.Pulls, s.PullBytes)
 	s.each("pull", pulls, end, s.PullBytes, func(pull, y Mem) {
+		PREFETCHT0(pull.Idx(distance, 1))
 		weight := s.broadcast(pull.Offset(s.Weight))
 		for part, slope := range slopes {
 			s.mulAdd(y.Offset(part*s.set.Bytes), weight, slope)
@@ -183,10 +188,12 @@ func (s sweep) tolledChord(first, end Register) {
 		VXORPD(toll, toll, toll)
 	}
 	tolls := Mem{Base: s.item(s.visit.Offset(layout.First), layout.Tolls, layout.TollBytes)}
+	distance := s.distance(tolls.Base, s.later(layout.Lookahead), layout.Tolls, layout.TollBytes)
 	s.chord(first, end, func(part int, back, forth VecVirtual) {
 		s.loadWhereLess(atBack[part], tolls.Offset(layout.TollBehind), s.behind[part], back)
 		s.loadWhereLess(atFront[part], tolls.Offset(layout.TollAhead), forth, s.ahead[part])
 		if part == s.parts-1 {
+			PREFETCHT0(tolls.Idx(distance, 1))
 			ADDQ(Imm(layout.TollBytes), tolls.Base)
 		}
 	})
@@ -242,15 +249,35 @@ func (s sweep) moves(noise Mem) []VecVirtual {
 	return moves
 }
 
-// update makes the moves. Meanwhile it fetches as many crossings of a later
-// visit, which is usually as long as this one.
-func (s sweep) update(first, end, last Register, moves []VecVirtual) {
+// later returns the visit that is some places on, or the last.
+func (s sweep) later(places int) Mem {
 	later := GP64()
-	LEAQ(s.visit.Offset(layout.Lookahead*layout.VisitBytes), later)
-	CMPQ(later, last)
-	CMOVQHI(last, later)
-	distance := s.item(Mem{Base: later, Disp: layout.First}, layout.Crossings, s.CrossingBytes)
+	LEAQ(s.visit.Offset(places*layout.VisitBytes), later)
+	CMPQ(later, s.last)
+	CMOVQHI(s.last, later)
+	return Mem{Base: later}
+}
+
+// laterTilt returns the tilt of a later visit, or else that of this one.
+func (s sweep) laterTilt(places int) Mem {
+	later := s.later(places)
+	CMPL(later.Offset(layout.Tilt), Imm(0))
+	CMOVQLT(s.visit.Base, later.Base)
+	return Mem{Base: s.item(later.Offset(layout.Tilt), layout.Tilts, s.TiltBytes)}
+}
+
+// distance returns how far the first item of a later line is from a given one. A
+// loop over this line's items fetches as many of those, since lines that come
+// close together are usually of one length.
+func (s sweep) distance(first Register, later Mem, slice, itemBytes int) Register {
+	distance := s.item(later.Offset(layout.First), slice, itemBytes)
 	SUBQ(first, distance)
+	return distance
+}
+
+// update makes the moves.
+func (s sweep) update(first, end Register, moves []VecVirtual) {
+	distance := s.distance(first, s.later(layout.Lookahead), layout.Crossings, s.CrossingBytes)
 	s.each("update", first, end, s.CrossingBytes, func(crossing, y Mem) {
 		PREFETCHT0(crossing.Idx(distance, 1))
 		factor := s.broadcast(crossing.Offset(s.Rate))
