@@ -26,8 +26,7 @@ import (
 // A density that is not proved or stated to be log-concave is searched for its modes and
 // poles, and the default walk crosses between them by tempering.
 //
-// The walk may be billiard, coordinate, hit-and-run, ball, metropolis,
-// shake-and-bake, rejection or exact. A region that [body.Region.AsPolytope]
+// The walk may be any of [Walks]. A region that [body.Region.AsPolytope]
 // recognises runs on the much faster walks of [Polytope].
 func Body(ctx context.Context, region body.Region, opts Options) (*Run, error) {
 	return prepareAndWalk(ctx, opts, func() (Target, error) { return BodyTarget(ctx, region, opts) })
@@ -65,7 +64,7 @@ func prepareAndWalk(ctx context.Context, opts Options, prepare func() (Target, e
 // number of runs.
 func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
 	opts.Walk = strings.ToLower(opts.Walk)
-	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && slices.Contains([]string{"", "billiard", "coordinate"}, opts.Walk) {
+	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && polytopeWalks[opts.Walk] != nil {
 		opts.Density = cmp.Or(density, opts.Density)
 		target, err := PolytopeTarget(ctx, region.System, opts)
 		if target.Description = region.System.Describe(); density != nil {

@@ -49,14 +49,20 @@ var boundaryWalks = walkTable{"walk on the boundary", []namedWalk{
 	{"shake-and-bake", false, onSurface(walk.NewShakeAndBake)},
 }}
 
+// Walks returns the names that [Options.Walk] takes.
+func Walks() []string { return interiorWalks.names() }
+
+func (t walkTable) names() (names []string) {
+	for _, w := range t.walks[1:] {
+		names = append(names, w.name)
+	}
+	return names
+}
+
 func (t walkTable) find(name string, hasDensity bool) (kernelMaker, error) {
 	i := slices.IndexFunc(t.walks, func(w namedWalk) bool { return w.name == strings.ToLower(name) })
 	if i < 0 {
-		var names []string
-		for _, w := range t.walks[1:] {
-			names = append(names, w.name)
-		}
-		return nil, fault.Invalid("there is no %s called %q; choose from %s", t.kind, name, strings.Join(names, ", "))
+		return nil, fault.Invalid("there is no %s called %q; choose from %s", t.kind, name, strings.Join(t.names(), ", "))
 	}
 	if hasDensity && !t.walks[i].takesDensity {
 		return nil, fault.Invalid("the %s %s is uniform, and cannot take a density", cmp.Or(name, "default"), t.kind)

@@ -24,7 +24,7 @@ type Options struct {
 	// See [polytope.Calibration] for the law, and [Run.Agreement] for the outcome.
 	Parsimony    float64
 	Measurements []polytope.Measurement
-	// Walk names the random walk. By default the fastest is chosen.
+	// Walk is one of [Walks]. By default the fastest is chosen.
 	Walk string
 	// Chains is the number of chains, which is rounded up to fill the walk's
 	// vector lanes. By default it grows from 8 to 64 with the length of the run.

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -51,27 +52,43 @@ func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) 
 	return target, err
 }
 
+type polytopeWalk func(context.Context, *polytope.Rounded, Options) (walk.Kernel, error)
+
+// polytopeWalks are the walks that have a fast form on a polytope. The one with no
+// name is the default.
+var polytopeWalks = map[string]polytopeWalk{
+	"":           orBox(fastestKernel),
+	"coordinate": orBox(tunedKernel),
+	"billiard": func(ctx context.Context, body *polytope.Rounded, opts Options) (walk.Kernel, error) {
+		return walk.NewBilliard(ctx, body, opts.Threads)
+	},
+}
+
 func polytopeKernel(ctx context.Context, body *polytope.Rounded, opts Options) (walk.Kernel, error) {
-	name := strings.ToLower(opts.Walk)
-	if name == "" || name == "coordinate" {
+	newKernel, known := polytopeWalks[strings.ToLower(opts.Walk)]
+	if !known {
+		names := slices.Sorted(maps.Keys(polytopeWalks))[1:]
+		return nil, fault.Invalid("there is no polytope walk %q; choose %s", opts.Walk, strings.Join(names, " or "))
+	}
+	return newKernel(ctx, body, opts)
+}
+
+// orBox prefers moving one variable at a time, where that suits the body.
+func orBox(other polytopeWalk) polytopeWalk {
+	return func(ctx context.Context, body *polytope.Rounded, opts Options) (walk.Kernel, error) {
 		if kernel := walk.NewBoxCoordinate(body, opts.Threads); kernel != nil {
 			return kernel, nil
 		}
+		return other(ctx, body, opts)
 	}
-	switch name {
-	case "":
-		return fastestKernel(ctx, body, opts)
-	case "coordinate":
-		tuning, err := tune(ctx, body, opts)
-		if err != nil {
-			return nil, err
-		}
-		return walk.NewTunedCoordinate(body, tuning, opts.Threads), nil
-	case "billiard":
-		return walk.NewBilliard(ctx, body, opts.Threads)
-	default:
-		return nil, fault.Invalid("there is no polytope walk %q; choose billiard or coordinate", opts.Walk)
+}
+
+func tunedKernel(ctx context.Context, body *polytope.Rounded, opts Options) (walk.Kernel, error) {
+	tuning, err := tune(ctx, body, opts)
+	if err != nil {
+		return nil, err
 	}
+	return walk.NewTunedCoordinate(body, tuning, opts.Threads), nil
 }
 
 // fastestKernel chooses between the two walks. A flight mixes about equally well

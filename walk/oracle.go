@@ -196,7 +196,7 @@ func (c *Chain) UnmarshalBinary(data []byte) error {
 }
 
 func errUnbounded() error {
-	return fmt.Errorf("%w: the walk has met a ray that never ends\nBound its variables, or close every infinite bound with --clip, such as --clip 1000", convex.ErrUnbounded)
+	return fmt.Errorf("%w: the walk has met a ray that never ends\nBound its variables, or clip every infinite bound, for example to 1000", convex.ErrUnbounded)
 }
 
 // maxLogDensity is where rounding would swallow a change of 1 in a log-density.

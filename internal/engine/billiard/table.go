@@ -1,4 +1,6 @@
-// Package billiard flies balls inside a rounded polytope.
+// Package billiard flies balls inside a rounded polytope: the billiard walk of
+// Gryazina and Polyak (2014), with the cached reflections of Chalkis, Fisikopoulos,
+// Tsigaridas and Zafeiropoulos (2021).
 //
 // A ball is kept as its gap to each side of the body and its speed towards that
 // side, in single precision. Velocities have the fitted Gaussian's covariance G,

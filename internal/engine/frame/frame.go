@@ -1,4 +1,9 @@
 // Package frame lays out a rounded polytope for the vector kernels.
+//
+// The body is { y = B z : lower ≤ y ≤ upper }, where B has a row for each wall and
+// holds the identity among them, as the tableau of the simplex method does. Its
+// fitted Gaussian (Minka's expectation propagation, 2001) has the precision BᵀWB
+// over z, where W is the diagonal of the walls' precisions.
 package frame
 
 import (

@@ -21,6 +21,7 @@ func TestImbalanceHasMeanZero(t *testing.T) {
 	}{
 		"interval": {shapes.Cube(1), nil},
 		"birkhoff": {shapes.Birkhoff(4), nil},
+		"hubs":     {shapes.WithHubs(shapes.Simplex(32), 24, 3), nil},
 		"tangent":  {shapes.Tangent(5, 30, 1), nil},
 		"tilted":   {shapes.Tangent(5, 30, 1), &polytope.Density{Slope: sum[1:], Residuals: []polytope.Residual{{Terms: sum, Constant: 2}}}},
 	} {
@@ -28,7 +29,11 @@ func TestImbalanceHasMeanZero(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		plan := sweep.NewTempered(body, sweep.BasisMix(frame.New(body)).Beyond(body.Dimension()))
+		tuning, err := sweep.Tune(t.Context(), frame.New(body), 1e6, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := sweep.NewTempered(body, tuning.Whole(body.Dimension()).Beyond(body.Dimension()))
 		for _, beta := range []float64{0.01, 1, 5} {
 			const warmUp, sweeps = 100, 500
 			var means []float64

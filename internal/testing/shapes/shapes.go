@@ -33,6 +33,24 @@ func Simplex(n int) *polytope.System {
 	return s
 }
 
+// WithHubs adds to a system of small variables some rows whose limits are so far that they
+// leave its body as it is. Like a metabolic model's busiest reactions, each involves
+// most variables and is ruled by a few. Variables whose indices are equal modulo
+// kinds have proportional columns.
+func WithHubs(s *polytope.System, hubs, kinds int) *polytope.System {
+	const far = 1e6
+	rng, weights := random.New(1), make([]float64, len(s.Variables))
+	for range hubs {
+		for j := range weights {
+			if weights[j] = rng.Float64(); j >= kinds {
+				weights[j] = weights[j%kinds] / float64(8+j)
+			}
+		}
+		s.Rows = append(s.Rows, polytope.Row{Terms: denseTerms(weights), Lower: -far, Upper: far})
+	}
+	return s
+}
+
 // Birkhoff returns the doubly stochastic n × n matrices, row after row.
 func Birkhoff(n int) *polytope.System { return Transport(n, n) }
 
