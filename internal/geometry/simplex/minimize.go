@@ -10,9 +10,9 @@ func Minimize(ctx context.Context, p Problem, cost []float64) (*Solver, error) {
 	small := New(shrunk.Problem)
 	small.SetCost(shrunk.Cost(cost))
 	small.Crash()
-	_ = small.Solve(ctx) // whatever it finds, its basis is only a start
+	_ = small.persist(ctx) // whatever it finds, its basis is only a start
 	full := shrunk.Lift(p, small)
 	full.SetCost(cost)
 	full.Pivots = small.Pivots
-	return full, full.Solve(ctx)
+	return full, full.persist(ctx)
 }

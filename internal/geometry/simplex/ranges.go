@@ -18,7 +18,7 @@ func Ranges(ctx context.Context, p Problem, wanted []int, threads int, report fu
 	shrunk := Shrink(p)
 	first := New(shrunk.Problem)
 	first.Crash()
-	if err := first.Solve(ctx); err != nil {
+	if err := first.persist(ctx); err != nil {
 		return nil, err
 	}
 	needed := make([]bool, shrunk.A.Columns())
@@ -122,7 +122,7 @@ func (v *survey) pushTogether(ctx context.Context, lanes []*Solver, threads int)
 			}
 		}
 		s.SetCost(cost)
-		return stillFeasible(s.Solve(ctx))
+		return stillFeasible(s.persist(ctx))
 	})
 	v.learn(lanes[0])
 	v.learn(lanes[1])
@@ -181,7 +181,7 @@ func (v *survey) takeNearest(s *Solver) end {
 func (s *Solver) reach(ctx context.Context, e end) (float64, error) {
 	clear(s.cost)
 	s.cost[e.column], s.costUnit = -e.direction(), s.units[e.column]
-	err := s.Solve(ctx)
+	err := s.persist(ctx)
 	if errors.Is(err, ErrUnbounded) {
 		return math.Inf(int(e.direction())), nil
 	}

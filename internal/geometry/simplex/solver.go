@@ -78,6 +78,10 @@ type variable struct {
 	counted bool // in the length of a primal edge
 }
 
+func firstVariable(basic bool) variable {
+	return variable{basic: basic, counted: !basic, rowWeight: 1, columnWeight: 1}
+}
+
 type tolerances struct {
 	primal, dual float64
 	// pivot is the size up to which an entry of the tableau is passed over.
@@ -113,7 +117,7 @@ type scratch struct {
 func New(p Problem) *Solver {
 	s := newSolver(newModel(p))
 	for j := range s.variables {
-		s.variables[j] = variable{basic: j >= s.firstRow, counted: j < s.firstRow, rowWeight: 1, columnWeight: 1}
+		s.variables[j] = firstVariable(j >= s.firstRow)
 		s.SetLimits(j, p.Lower[j], p.Upper[j])
 	}
 	return s
@@ -206,6 +210,19 @@ func (s *Solver) Solve(ctx context.Context) error {
 	}
 	s.warm, s.feasible = true, err == nil
 	return err
+}
+
+// persist is Solve, with a second try if that runs out of precision. The way there may be
+// to blame, and the rows' own variables are the safest start.
+func (s *Solver) persist(ctx context.Context) error {
+	if err := s.Solve(ctx); !errors.Is(err, ErrPrecision) {
+		return err
+	}
+	for j := range s.variables {
+		s.variables[j] = firstVariable(j >= s.firstRow)
+	}
+	s.factored, s.warm = false, false
+	return s.Solve(ctx)
 }
 
 func (s *Solver) startFromOptimum(ctx context.Context) error {
