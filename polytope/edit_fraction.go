@@ -1,6 +1,7 @@
 package polytope
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -16,19 +17,22 @@ import (
 // body whatever its sign. At 1 the body is the optimal face, and the copy gets
 // tighter limits in place of a new row.
 func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, error) {
-	if err := s.checkFraction(fraction); err != nil {
+	if err := cmp.Or(s.checkFraction(fraction), s.Validate()); err != nil {
 		return nil, err
+	}
+	if fraction < 1 {
+		optimum, _, err := s.Optimize(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return s.WithFractionOf(optimum, fraction)
 	}
 	solver, err := s.solve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	edited, row := s.nearOptimum(s.optimum(solver), fraction)
-	if fraction == 1 {
-		edited.keepOptimalFace(solver)
-	} else {
-		edited.Rows = append(edited.Rows, row)
-	}
+	edited, _ := s.nearOptimum(s.objectiveAt(s.pointOf(solver)), fraction)
+	edited.keepOptimalFace(solver)
 	return edited, nil
 }
 

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom/internal/geometry/linprog"
 	"github.com/carom-mc/carom/internal/geometry/simplex"
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
@@ -18,22 +21,73 @@ import (
 // The point is checked in 32-digit arithmetic, so the value is as exact as the
 // model's own numbers, whatever their units.
 func (s *System) Optimize(ctx context.Context) (value float64, point []float64, err error) {
-	solver, err := s.solve(ctx)
+	if err := s.Validate(); err != nil {
+		return 0, nil, err
+	}
+	first, second := s.optimizeBySimplex, s.optimizeFromInside
+	if s.isDense() {
+		first, second = second, first
+	}
+	x, err := first(ctx)
+	if errors.Is(err, simplex.ErrPrecision) || errors.Is(err, linprog.ErrPrecision) {
+		x, err = second(ctx)
+	}
 	if err != nil {
 		return 0, nil, err
 	}
-	point = make([]float64, len(s.Variables))
+	point = make([]float64, len(x))
 	for j := range point {
-		point[j] = plain(solver.Value(j))
+		point[j] = plain(x[j].Hi)
 	}
-	return s.optimum(solver), point, nil
+	return s.objectiveAt(x), point, nil
 }
 
-// solve returns a solver that holds the optimum.
-func (s *System) solve(ctx context.Context) (*simplex.Solver, error) {
-	if err := s.Validate(); err != nil {
+// isDense reports whether the interior-point method, which works on such rows by matrix
+// products, is the faster.
+func (s *System) isDense() bool {
+	entries := 0
+	for _, row := range s.Rows {
+		entries += len(row.Terms)
+	}
+	return min(len(s.Rows), len(s.Variables)) >= 64 && 4*entries >= len(s.Rows)*len(s.Variables)
+}
+
+func (s *System) optimizeBySimplex(ctx context.Context) ([]dd.Float, error) {
+	solver, err := s.solve(ctx)
+	if err != nil {
 		return nil, err
 	}
+	return s.pointOf(solver), nil
+}
+
+func (s *System) optimizeFromInside(ctx context.Context) ([]dd.Float, error) {
+	p, region, err := s.findHull(ctx, RoundOptions{})
+	if err != nil {
+		return nil, err
+	}
+	whole := append(s.cost(), make([]float64, len(p.units)-len(s.Variables))...)
+	floats.Mul(whole, p.units)
+	cost := sparse.Gather(whole, region.Variables)
+	slopes := make([]linprog.Potential, len(cost))
+	for j, c := range cost {
+		slopes[j].Slope = c
+	}
+	direction, err := region.Escape(ctx, slopes, true)
+	if direction != nil {
+		err = p.unboundedError(endlessGain, region, direction)
+	}
+	if err != nil {
+		return nil, err
+	}
+	best, err := region.Minimize(ctx, cost)
+	if err != nil {
+		return nil, err
+	}
+	return p.values(region, best), nil
+}
+
+// cost returns the objective as one to minimise.
+func (s *System) cost() []float64 {
 	cost, sign := make([]float64, len(s.Variables)), 1.0
 	if s.Objective.Maximize {
 		sign = -1
@@ -41,23 +95,28 @@ func (s *System) solve(ctx context.Context) (*simplex.Solver, error) {
 	for _, term := range s.Objective.Terms {
 		cost[term.Variable] += sign * term.Coefficient
 	}
-	solver, err := simplex.Minimize(ctx, s.program(), cost)
+	return cost
+}
+
+// solve returns a simplex solver that holds the optimum of a valid system.
+func (s *System) solve(ctx context.Context) (*simplex.Solver, error) {
+	solver, err := simplex.Minimize(ctx, s.program(), s.cost())
 	if errors.Is(err, simplex.ErrUnbounded) {
 		return nil, s.improvesForEver(solver.Ray()[:len(s.Variables)])
 	}
 	return solver, s.explainEmpty(ctx, err)
 }
 
-func (s *System) optimum(solver *simplex.Solver) float64 {
-	sum := dd.Of(s.Objective.Constant)
-	for _, term := range s.Objective.Terms {
-		value := solver.Exact(term.Variable)
-		if within := solver.Value(term.Variable); within != value.Hi {
-			value = dd.Of(within)
-		}
-		sum = sum.Add(value.Scale(term.Coefficient))
+func (s *System) pointOf(solver *simplex.Solver) []dd.Float {
+	x := make([]dd.Float, len(s.Variables))
+	for j := range x {
+		x[j] = solver.Exact(j)
 	}
-	return plain(sum.Hi)
+	return x
+}
+
+func (s *System) objectiveAt(x []dd.Float) float64 {
+	return plain(Residual{s.Objective.Terms, s.Objective.Constant}.at(x))
 }
 
 // program returns the body for the simplex method: the variables, and then the rows.
@@ -92,8 +151,10 @@ func (s *System) explainEmpty(ctx context.Context, err error) error {
 	return cmp.Or(clash, simplex.ErrPrecision)
 }
 
+const endlessGain = "the objective is unbounded: it improves for ever"
+
 func (s *System) improvesForEver(direction []float64) *UnboundedError {
-	e, largest := &UnboundedError{subject: "the objective is unbounded: it improves for ever"}, 0.0
+	e, largest := &UnboundedError{subject: endlessGain}, 0.0
 	for _, rate := range direction {
 		largest = max(largest, math.Abs(rate))
 	}

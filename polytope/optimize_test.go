@@ -2,8 +2,11 @@ package polytope_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/polytope"
 )
@@ -35,5 +38,30 @@ func TestTheOptimalFaceFollowsTinyPrices(t *testing.T) {
 		if !slices.Equal(shape.Varies, []bool{false, false, false, false, true}) || shape.Point[3] != 0 || math.Abs(3*shape.Point[0]-1) > 1e-14 {
 			t.Errorf("with bounds of %g the face is %+v", clip, shape)
 		}
+	}
+}
+
+// Dense rows take the interior-point method for the optimum, and the simplex method for the face.
+func TestBothMethodsFindOneOptimum(t *testing.T) {
+	const size = 64
+	r, s := rand.New(rand.NewPCG(1, 0)), &polytope.System{Variables: slices.Repeat([]polytope.Variable{{Lower: -1, Upper: 1}}, size)}
+	random := func() (terms []polytope.Term) {
+		for j := range size {
+			terms = append(terms, polytope.Term{Variable: j, Coefficient: r.NormFloat64()})
+		}
+		return terms
+	}
+	for range 2 * size {
+		s.Rows = append(s.Rows, polytope.Row{Terms: random(), Lower: math.Inf(-1), Upper: 1})
+	}
+	s.Objective.Terms = random()
+	_, point, err := s.Optimize(t.Context())
+	face, faceErr := s.WithFraction(t.Context(), 1)
+	if err != nil || faceErr != nil {
+		t.Fatal(err, faceErr)
+	}
+	shape, err := face.Inspect(t.Context(), polytope.RoundOptions{})
+	if err != nil || shape.Dimension != 0 || !floats.EqualApprox(point, shape.Point, 1e-9) {
+		t.Errorf("the optimum is at %v, and its face is %+v: %v", point, shape, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // variables of equalities, as far as the basis stays triangular. Those come first that
 // are free to move either way, and then the short ones.
 func (s *Solver) Crash() {
-	const mostGrowth = 1e9
+	const mostGrowth = 1e6
 	s.restore()
 	columns := sparse.Where(s.firstRow, func(j int) bool { return s.cost[j] == 0 && s.lower[j] < s.upper[j] })
 	penalty := make([]int, s.firstRow)

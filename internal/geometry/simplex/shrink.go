@@ -209,7 +209,7 @@ func (s *shrinker) survivors() (columns, rows []int) {
 		}
 	}
 	columns = sparse.Where(s.columns, func(j int) bool { return s.parent[j].Variable == j && !s.zero(j) })
-	slices.SortStableFunc(columns, func(a, b int) int { return lengths[a] - lengths[b] })
+	slices.SortStableFunc(columns, func(a, b int) int { return lengths[b] - lengths[a] })
 	return columns, rows
 }
 

@@ -349,9 +349,13 @@ func (s *Solver) Value(j int) float64 {
 	return v.within(v.value) * s.units[j]
 }
 
-// Exact returns a variable's value at the optimum in double-double. It may pass its
-// limits by round-off.
-func (s *Solver) Exact(j int) dd.Float { return s.point.of[j].Scale(s.units[j]) }
+// Exact is [Solver.Value] in double-double.
+func (s *Solver) Exact(j int) dd.Float {
+	if v := &s.variables[j]; v.value <= v.lower || v.value >= v.upper {
+		return dd.Of(s.Value(j))
+	}
+	return s.point.of[j].Scale(s.units[j])
+}
 
 // nonzero reports whether a variable's value at the optimum is more than the
 // round-off in the data can explain.
