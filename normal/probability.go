@@ -1,0 +1,145 @@
+package normal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/normal/internal/separate"
+	"github.com/carom-mc/carom/polytope"
+	"github.com/carom-mc/carom/volume"
+)
+
+// Result is a probability.
+type Result struct {
+	// LogProbability is the natural logarithm, and StandardError is that of the logarithm.
+	LogProbability, StandardError float64
+	Method                        Method
+	// Points counts the points behind the estimate, or the steps of annealing.
+	Points int
+	volume.Outcome
+	// Notes say how the model was read and edited, and what was decided numerically.
+	Notes []string
+}
+
+// Interval returns limits that hold the true logarithm with probability 95%.
+func (r *Result) Interval() (lower, upper float64) {
+	return r.LogProbability - reach*r.StandardError, min(r.LogProbability+reach*r.StandardError, 0)
+}
+
+const (
+	// reach is the half-width of a 95% interval, in standard errors.
+	reach = 1.959963984540054
+	// leastWork, in units of about a nanosecond, is spent however little is asked for.
+	// It is about what starting a program costs.
+	leastWork = 1e7
+	// mostEntries limits the constraints times the rank, for all methods but annealing.
+	mostEntries = MaxDense * MaxDense
+)
+
+// errUneven says that a few of a lattice's points outweigh all the others.
+var errUneven = errors.New("the points' weights are too uneven for this method")
+
+// Probability returns the probability of a system's body, which may be unbounded.
+//
+// A probability of 0 is an error that matches carom.ErrNoAnswer and gives the reason:
+// the body is empty, or is flat in a direction in which the law is not. A run that stops
+// short of the error in opts comes back too, beside an error that matches
+// carom.ErrNotConverged, unless it has no estimate yet.
+func (l *Law) Probability(ctx context.Context, system *polytope.System, opts Options) (*Result, error) {
+	if err := errors.Join(opts.Validate(), l.check(system)); err != nil {
+		return nil, err
+	}
+	if l.improper {
+		return nil, fault.NoAnswer("the precision is singular, with rank %d in %d variables, so that the law has no probabilities", l.Rank(), len(l.mean))
+	}
+	constraints := constraintsOf(system)
+	if tooLarge := float64(len(constraints))*float64(l.Rank()) > mostEntries; tooLarge && opts.Method != "" && opts.Method != Annealing {
+		return nil, fault.Invalid("%d constraints in %d dimensions are too many for the method %s", len(constraints), l.Rank(), opts.Method)
+	} else if tooLarge || opts.Method == Annealing {
+		return l.anneal(ctx, system, opts)
+	}
+	slabs, err := l.slabsOf(ctx, constraints)
+	if err != nil {
+		return nil, err
+	}
+	r, shortfall := ofSlabs(ctx, slabs, opts)
+	if errors.Is(shortfall, errUneven) && opts.Method == "" {
+		return l.anneal(ctx, system, opts)
+	}
+	if r == nil {
+		return nil, conclude(ctx, new(Result), shortfall)
+	}
+	if r.Notes = slices.Clone(system.Notes); l.Rank() < len(l.mean) {
+		r.Notes = append(r.Notes, l.singularNote())
+	}
+	return r, conclude(ctx, r, shortfall)
+}
+
+// ofSlabs returns the probability that a standard normal vector lies in all the slabs.
+func ofSlabs(ctx context.Context, slabs []separate.Slab, opts Options) (*Result, error) {
+	if len(slabs) == 0 {
+		return &Result{Method: Exact}, nil
+	}
+	failures := newUnion(slabs)
+	if opts.Method == Union {
+		return failures.estimate(ctx, opts)
+	}
+	rare := opts.Method == "" && failures.suits(opts.goal())
+	if rare {
+		slabs = slices.Clone(slabs)
+		for i := range slabs {
+			slabs[i].Normal = slices.Clone(slabs[i].Normal)
+		}
+	}
+	triangle, err := separate.NewTriangle(ctx, slabs, opts.Threads)
+	if err != nil {
+		return nil, err
+	}
+	switch logProbability, exact := triangle.Exact(); {
+	case exact && math.IsInf(logProbability, -1):
+		return nil, errUneven
+	case exact:
+		return &Result{LogProbability: logProbability, Method: Exact}, nil
+	case rare:
+		return failures.estimate(ctx, opts)
+	}
+	return (&integration{Triangle: triangle, Options: opts, likeliestFailure: failures.greatest}).estimate(ctx)
+}
+
+// conclude records why a run fell short, if it did, and returns the error that goes with its result.
+func conclude(ctx context.Context, r *Result, shortfall error) error {
+	if r.Converged = shortfall == nil; r.Converged {
+		return nil
+	}
+	if r.Reason = shortfall.Error(); ctx.Err() != nil {
+		r.Reason = fmt.Sprintf("it was stopped early (%v)", context.Cause(ctx))
+	}
+	return fault.NotConverged("the probability has not converged: %s", r.Reason)
+}
+
+// anneal integrates the density over the body.
+func (l *Law) anneal(ctx context.Context, system *polytope.System, opts Options) (*Result, error) {
+	const leastAnnealingError = 1e-6
+	system, density, err := l.densityOn(system)
+	if err != nil {
+		return nil, err
+	}
+	if opts.goal() < leastAnnealingError {
+		return nil, fault.Invalid("this probability needs annealing, whose standard error cannot be below %v", leastAnnealingError)
+	}
+	found, err := volume.Polytope(ctx, system, volume.Options{Density: density, Error: opts.goal(), Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
+	if found == nil {
+		return nil, err
+	}
+	if found.Dimension < l.Rank() {
+		return nil, fault.NoAnswer("the probability is 0: the body has %d of the normal law's %d dimensions", found.Dimension, l.Rank())
+	}
+	return &Result{
+		LogProbability: min(found.LogVolume, 0), StandardError: found.StandardError,
+		Method: Annealing, Points: found.Steps, Outcome: found.Outcome, Notes: found.Notes,
+	}, err
+}
