@@ -1,12 +1,14 @@
 package normal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/normal/internal/separate"
 	"github.com/carom-mc/carom/polytope"
@@ -50,17 +52,14 @@ var errUneven = errors.New("the points' weights are too uneven for this method")
 // short of the error in opts comes back too, beside an error that matches
 // carom.ErrNotConverged, unless it has no estimate yet.
 func (l *Law) Probability(ctx context.Context, system *polytope.System, opts Options) (*Result, error) {
-	if err := errors.Join(opts.Validate(), l.check(system)); err != nil {
+	if err := l.checkProbability(system, opts); err != nil {
 		return nil, err
-	}
-	if l.improper {
-		return nil, fault.NoAnswer("the precision is singular, with rank %d in %d variables, so that the law has no probabilities", l.Rank(), len(l.mean))
 	}
 	constraints := constraintsOf(system)
 	if tooLarge := float64(len(constraints))*float64(l.Rank()) > mostEntries; tooLarge && opts.Method != "" && opts.Method != Annealing {
 		return nil, fault.Invalid("%d constraints in %d dimensions are too many for the method %s", len(constraints), l.Rank(), opts.Method)
 	} else if tooLarge || opts.Method == Annealing {
-		return l.anneal(ctx, system, opts)
+		return l.anneal(ctx, body.Region{System: system}, opts)
 	}
 	slabs, err := l.slabsOf(ctx, constraints)
 	if err != nil {
@@ -68,7 +67,7 @@ func (l *Law) Probability(ctx context.Context, system *polytope.System, opts Opt
 	}
 	r, shortfall := ofSlabs(ctx, slabs, opts)
 	if errors.Is(shortfall, errUneven) && opts.Method == "" {
-		return l.anneal(ctx, system, opts)
+		return l.anneal(ctx, body.Region{System: system}, opts)
 	}
 	if r == nil {
 		return nil, conclude(ctx, new(Result), shortfall)
@@ -121,17 +120,38 @@ func conclude(ctx context.Context, r *Result, shortfall error) error {
 	return fault.NotConverged("the probability has not converged: %s", r.Reason)
 }
 
-// anneal integrates the density over the body.
-func (l *Law) anneal(ctx context.Context, system *polytope.System, opts Options) (*Result, error) {
+// RegionProbability is [Law.Probability] for a region that may be curved, or the hull of
+// points. Such a region needs annealing, which integrates the density over it.
+func (l *Law) RegionProbability(ctx context.Context, region body.Region, opts Options) (*Result, error) {
+	switch {
+	case region.LogDensity.Value != nil:
+		return nil, fault.Invalid("a probability takes no density but the normal law's")
+	case region.Body == nil:
+		return l.Probability(ctx, region.System, opts)
+	case opts.Method != "" && opts.Method != Annealing:
+		return nil, fault.Invalid("the method %s is only for linear constraints", opts.Method)
+	}
+	if err := l.checkProbability(region.System, opts); err != nil {
+		return nil, err
+	}
+	return l.anneal(ctx, region, opts)
+}
+
+func (l *Law) checkProbability(system *polytope.System, opts Options) error {
+	err := cmp.Or(opts.Validate(), l.check(system))
+	if err == nil && l.improper {
+		return fault.NoAnswer("the precision is singular, with rank %d in %d variables, so that the law has no probabilities", l.Rank(), len(l.mean))
+	}
+	return err
+}
+
+func (l *Law) anneal(ctx context.Context, region body.Region, opts Options) (*Result, error) {
 	const leastAnnealingError = 1e-6
-	system, density, err := l.densityOn(system)
+	region, err := l.On(region)
 	if err != nil {
 		return nil, err
 	}
-	if opts.goal() < leastAnnealingError {
-		return nil, fault.Invalid("this probability needs annealing, whose standard error cannot be below %v", leastAnnealingError)
-	}
-	found, err := volume.Polytope(ctx, system, volume.Options{Density: density, Error: opts.goal(), Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
+	found, err := volume.Body(ctx, region, volume.Options{Error: max(opts.goal(), leastAnnealingError), Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
 	if found == nil {
 		return nil, err
 	}

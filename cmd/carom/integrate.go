@@ -27,5 +27,6 @@ The integral is the mean times the volume: --ess sets the precision of the one, 
 	c.Flags().StringVar(&t.Of, "of", "", "the `EXPR` to integrate, such as 'x^2' or 'x > y'")
 	c.Flags().BoolVar(&t.MeanOnly, "mean-only", false, "skip the volume, and so the integral")
 	c.addMeasuringFlags(&t.Volume, "effective sample size behind the mean (default 10000, or 1/error² if that is more)")
+	c.addNormalLaw(&t.Law)
 	return c.does(t.Run)
 }

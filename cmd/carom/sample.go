@@ -35,5 +35,6 @@ and exits with status 4 if the run has not converged.`,
 	c.Flags().IntVar(&t.Shard, "shard", 0, "run shard `I` of the checkpoint's plan; 'carom merge' then joins them")
 	c.MarkFlagsMutuallyExclusive("shards", "shard", "output")
 	c.refusesZero("shards", "shard")
+	c.addNormalLaw(&t.Law)
 	return c.does(t.Run)
 }

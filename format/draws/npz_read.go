@@ -10,11 +10,10 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/carom-mc/carom/format/internal/npy"
 	"github.com/carom-mc/carom/internal/drawfile"
 	"github.com/carom-mc/carom/internal/fileio/input"
 )
@@ -50,7 +49,7 @@ func readNPZ(ctx context.Context, r io.ReaderAt, size int64) (*Run, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if draws.columnMajor {
+	if draws.ColumnMajor {
 		err = draws.readColumns(ctx, run, length)
 	} else {
 		err = run.fill(ctx, func(_ int, rows []float64) error { return draws.readFloats(rows) })
@@ -63,16 +62,11 @@ func readNPZ(ctx context.Context, r io.ReaderAt, size int64) (*Run, error) {
 
 // array is an .npy file that has been read up to its data.
 type array struct {
-	name        string
-	data        *bufio.Reader
-	kind        string // such as "<f", without the size
-	size        int    // of an item: bytes for numbers, characters for text
-	columnMajor bool
-	shape       []int
-	raw         []byte
+	name string
+	data *bufio.Reader
+	npy.Header
+	raw []byte
 }
-
-var npyHeader = regexp.MustCompile(`^\{'descr': '([<>|][a-zA-Z])(\d{0,9})', 'fortran_order': (True|False), 'shape': \(((?:\d{1,9}(?:, ?|\b))*)\)`)
 
 func openArray(archive *zip.Reader, name string) (*array, error) {
 	file, err := archive.Open(name + ".npy")
@@ -82,34 +76,23 @@ func openArray(archive *zip.Reader, name string) (*array, error) {
 		return nil, err
 	}
 	a := &array{name: name, data: bufio.NewReader(file)}
-	// NumPy writes later versions than 1.0 only for the headers of huge records.
-	var fields [][]byte
-	if a.readRaw(len(drawfile.NPYMagic)+2) == nil && string(a.raw[:len(drawfile.NPYMagic)]) == drawfile.NPYMagic &&
-		a.readRaw(int(binary.LittleEndian.Uint16(a.raw[len(drawfile.NPYMagic):]))) == nil {
-		fields = npyHeader.FindSubmatch(a.raw)
-	}
-	if fields == nil {
+	var ok bool
+	if a.Header, ok = npy.ReadHeader(a.data); !ok {
 		return nil, fmt.Errorf("array %q is not a plain NumPy array", name)
-	}
-	a.kind, a.columnMajor = string(fields[1]), string(fields[3]) == "True"
-	a.size, _ = strconv.Atoi(string(fields[2]))
-	for _, digits := range strings.Fields(strings.ReplaceAll(string(fields[4]), ",", " ")) {
-		extent, _ := strconv.Atoi(digits) // the pattern has checked it
-		a.shape = append(a.shape, extent)
 	}
 	return a, nil
 }
 
 func (a *array) drawsShape() (chains, length, variables int, err error) {
-	if a.kind != "<f" || (a.size != 8 && a.size != 4) {
-		return 0, 0, 0, fmt.Errorf("the draws are of type %s%d, not float64 or float32", a.kind, a.size)
+	if a.Kind != "<f" || (a.Size != 8 && a.Size != 4) {
+		return 0, 0, 0, fmt.Errorf("the draws are of type %s%d, not float64 or float32", a.Kind, a.Size)
 	}
-	shape := a.shape
+	shape := a.Shape
 	if len(shape) == 2 {
 		shape = []int{1, shape[0], shape[1]}
 	}
 	if len(shape) != 3 {
-		return 0, 0, 0, fmt.Errorf("the draws have shape %v, not chain × draw × variable or draw × variable", a.shape)
+		return 0, 0, 0, fmt.Errorf("the draws have shape %v, not chain × draw × variable or draw × variable", a.Shape)
 	}
 	if slices.Contains(shape, 0) {
 		return 0, 0, 0, errNoDraws
@@ -135,11 +118,11 @@ func (a *array) readColumns(ctx context.Context, run *Run, length int) error {
 }
 
 func (a *array) readFloats(dst []float64) error {
-	if err := a.readRaw(a.size * len(dst)); err != nil {
+	if err := a.readRaw(a.Size * len(dst)); err != nil {
 		return err
 	}
 	for i := range dst {
-		if a.size == 8 {
+		if a.Size == 8 {
 			dst[i] = math.Float64frombits(binary.LittleEndian.Uint64(a.raw[8*i:]))
 		} else {
 			dst[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(a.raw[4*i:])))
@@ -173,16 +156,16 @@ func readStrings(archive *zip.Reader, name string, count int) ([]string, error) 
 	switch {
 	case err != nil:
 		return nil, err
-	case a.kind != "<U":
+	case a.Kind != "<U":
 		return nil, fmt.Errorf("array %q is not text; save it as numpy.array(%s, dtype=str)", name, name)
-	case !slices.Equal(a.shape, []int{count}) && (count != 1 || a.shape != nil):
-		return nil, fmt.Errorf("array %q has shape %v, not [%d]", name, a.shape, count)
-	case 4*a.size > input.MaxBytes/count:
+	case !slices.Equal(a.Shape, []int{count}) && (count != 1 || a.Shape != nil):
+		return nil, fmt.Errorf("array %q has shape %v, not [%d]", name, a.Shape, count)
+	case 4*a.Size > input.MaxBytes/count:
 		return nil, fmt.Errorf("array %q: %w", name, input.ErrTooLarge)
 	}
-	texts, runes := make([]string, count), make([]rune, a.size)
+	texts, runes := make([]string, count), make([]rune, a.Size)
 	for i := range texts {
-		if err := a.readRaw(4 * a.size); err != nil {
+		if err := a.readRaw(4 * a.Size); err != nil {
 			return nil, err
 		}
 		for k := range runes {

@@ -65,7 +65,7 @@ func (p *parser) banner(text string) error {
 	}
 	for k, known := range [][]string{{"coordinate", "array"}, {"real", "integer", "pattern", "double", "unsigned-integer"}, {"general", "symmetric"}} {
 		if !slices.Contains(known, fields[2+k]) {
-			return fmt.Errorf("the first line says %q, where a chain's matrix is one of: %s", fields[2+k], strings.Join(known, ", "))
+			return fmt.Errorf("the first line says %q, where it can be one of: %s", fields[2+k], strings.Join(known, ", "))
 		}
 	}
 	p.array, p.pattern, p.symmetric = fields[2] == "array", fields[3] == "pattern", fields[4] == "symmetric"
@@ -86,7 +86,7 @@ func (p *parser) size(fields []string) error {
 	if columns, err := words.Integer(fields[1], "the number of columns", 1, markov.MaxStates); err != nil {
 		return err
 	} else if columns != n {
-		return fmt.Errorf("the matrix has %d rows and %d columns, but a chain's is square", n, columns)
+		return fmt.Errorf("the matrix has %d rows and %d columns, but must be square", n, columns)
 	}
 	switch {
 	case !p.array:

@@ -17,6 +17,7 @@ import (
 // Integrate finds the mean and the integral of an expression over a region.
 type Integrate struct {
 	Volume
+	Law      NormalLaw
 	Of       string
 	MeanOnly bool
 }
@@ -31,6 +32,9 @@ func (t *Integrate) Run(ctx context.Context, inputs []string) (result.Result, er
 		return nil, fault.Invalid("--checkpoint keeps the volume's run, which --mean-only skips")
 	}
 	r, err := t.prepare(ctx, inputs[0])
+	if err == nil {
+		err = t.Law.weigh(ctx, r)
+	}
 	if err != nil {
 		return nil, err
 	}

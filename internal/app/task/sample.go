@@ -83,6 +83,7 @@ func (d *Draws) readMeasurements(r *region) (err error) {
 type Sample struct {
 	Common
 	Draws
+	Law NormalLaw
 	// Shards asks only for a plan of that many, and Shard for one of them.
 	Shards, Shard int
 }
@@ -97,6 +98,9 @@ func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error
 	}
 	start := time.Now()
 	r, err := t.load(ctx, inputs[0])
+	if err == nil {
+		err = t.Law.weigh(ctx, r)
+	}
 	if err == nil {
 		err = t.readMeasurements(r)
 	}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -39,12 +40,9 @@ func (t *Volume) Run(ctx context.Context, inputs []string) (result.Result, error
 
 // prepare checks the settings and reads the region.
 func (t *Volume) prepare(ctx context.Context, path string) (*region, error) {
-	if t.Output != "" && !strings.EqualFold(filepath.Ext(t.Output), ".json") {
-		return nil, fault.Invalid("cannot write %s: the result goes in a .json file", t.Output)
-	}
 	o := &t.Options
 	o.Seed, o.Threads, o.Progress, o.Checkpoint = t.Seed, t.Threads, t.Progress, t.Checkpoint
-	if err := o.Validate(); err != nil {
+	if err := cmp.Or(t.checkResultOutput(), o.Validate()); err != nil {
 		return nil, err
 	}
 	return t.load(ctx, path)
@@ -69,9 +67,17 @@ func (t *Volume) measureName(r *region) string {
 	}
 }
 
+// checkResultOutput refuses an output that store cannot write.
+func (c *Common) checkResultOutput() error {
+	if c.Output != "" && !strings.EqualFold(filepath.Ext(c.Output), ".json") {
+		return fault.Invalid("cannot write %s: the result goes in a .json file", c.Output)
+	}
+	return nil
+}
+
 // store writes a result to -o. The verdict is the error that came with the result.
-func (t *Volume) store(found result.Result, verdict error) (result.Result, error) {
-	path, verdict := t.destination(verdict, holdsConvergedResult)
+func (c *Common) store(found result.Result, verdict error) (result.Result, error) {
+	path, verdict := c.destination(verdict, holdsConvergedResult)
 	if path == "" {
 		return found, verdict
 	}
