@@ -117,7 +117,7 @@ func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.Sy
 func (m *Model) parseWhere(system *polytope.System) (linear []polytope.Row, curved []expr.Constraint, err error) {
 	names := variableNames(system)
 	for _, text := range m.where {
-		constraints, err := expr.ParseConstraints(text, names)
+		constraints, err := format.Expressions.ParseConstraints(text, names)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -155,7 +155,7 @@ func (m *Model) withObjective(system *polytope.System) (*polytope.System, error)
 	if sense := objectiveSense.FindStringSubmatch(text); sense != nil {
 		text, maximize = strings.TrimSpace(text[len(sense[0]):]), sense[1] == ""
 	}
-	parsed, err := expr.Parse(text, variableNames(system))
+	parsed, err := format.Expressions.Parse(text, variableNames(system))
 	if err != nil {
 		return nil, err
 	}

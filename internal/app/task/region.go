@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/carom-mc/carom/body"
+	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/internal/engine/curved"
 	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
@@ -116,7 +117,7 @@ func (r *region) names() []string {
 
 // parse compiles a flag's expression over the region's variables.
 func (r *region) parse(flag, text string) (*expr.Expr, error) {
-	e, err := expr.Parse(text, r.names())
+	e, err := format.Expressions.Parse(text, r.names())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}

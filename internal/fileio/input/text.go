@@ -47,3 +47,11 @@ type notTextError struct{ line int }
 func (e *notTextError) Error() string {
 	return fmt.Sprintf(`line %d is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8")`, e.line)
 }
+
+// ReadText returns the start of a file's text, up to a length in bytes.
+func ReadText(path string, length int64) (string, error) {
+	return Read(path, func(r io.Reader) (string, error) {
+		text, err := io.ReadAll(io.LimitReader(Text(r), length))
+		return string(text), err
+	})
+}

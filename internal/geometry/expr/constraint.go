@@ -20,7 +20,12 @@ type Constraint struct {
 // A range such as 0 <= a - b <= 1 is one constraint, and a <= b <= c is two.
 // A strict comparison counts as a weak one, since they differ by no volume.
 func ParseConstraints(text string, names []string) ([]Constraint, error) {
-	s, tree, err := parse(text, names, true)
+	return Files{}.ParseConstraints(text, names)
+}
+
+// ParseConstraints is [ParseConstraints] for a text that may name files.
+func (f Files) ParseConstraints(text string, names []string) ([]Constraint, error) {
+	s, tree, err := f.parse(text, names, true)
 	if err != nil {
 		return nil, err
 	}

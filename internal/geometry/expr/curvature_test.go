@@ -16,7 +16,7 @@ var xyz = []string{"x", "y", "z"}
 
 func parseXYZ(t *testing.T, text string) *Expr {
 	t.Helper()
-	e, err := Parse(text, xyz)
+	e, err := files.Parse(text, xyz)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,8 +37,11 @@ func newExpr(text string, root *node) *Expr {
 
 // Parse compiles text. A point x gives names[i] the value x[i].
 // Its errors match carom.ErrInvalid and quote the text.
-func Parse(text string, names []string) (*Expr, error) {
-	source, tree, err := parse(text, names, false)
+func Parse(text string, names []string) (*Expr, error) { return Files{}.Parse(text, names) }
+
+// Parse is [Parse] for a text that may name files.
+func (f Files) Parse(text string, names []string) (*Expr, error) {
+	source, tree, err := f.parse(text, names, false)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ var (
 
 func mustParse(t *testing.T, text string) *Expr {
 	t.Helper()
-	e, err := Parse(text, names)
+	e, err := files.Parse(text, names)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func TestErrors(t *testing.T) {
 		nested("(0 < ", " < 1)", 60):  "nested too deeply",
 		strings.Repeat("x+", 1<<25+1): "longer than the limit",
 	} {
-		_, err := Parse(text, names)
+		_, err := files.Parse(text, names)
 		if !errors.Is(err, carom.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", shorten(text), err, want)
 		}
@@ -84,7 +84,7 @@ func TestAnyTextIsCompiledOrRefused(t *testing.T) {
 	pieces := strings.Fields("x y 2 0 .5 ( ) ( ) , + - * / ^ < >= = != ? : and or not max( pow( ` [ é inf sum( v v.a for in variables() rows() #")
 	testkit.Property(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 9).Draw(t, "pieces"), " ")
-		if e, err := Parse(text, names); err == nil {
+		if e, err := files.Parse(text, names); err == nil {
 			e.Gradient(make([]float64, len(point)), point)
 		} else if !errors.Is(err, carom.ErrInvalid) {
 			t.Fatal(err)

@@ -2,11 +2,30 @@ package expr
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
-	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fault"
 )
+
+// Files reads the files that expressions name. They are handed in so that a program
+// which reads none links no reader. The zero value refuses them.
+type Files struct {
+	// Text returns the start of a file's text, up to a length.
+	Text  func(path string, length int64) (string, error)
+	Table func(path string) (Table, error)
+}
+
+// Table is a sheet whose first row is its header.
+type Table interface {
+	Height() int
+	// Record returns a row's cells and its line in the file.
+	Record(row int) (cells []string, line int)
+	Column(headings ...string) int
+	Number(row, column int) (float64, error)
+	Errorf(row, column int, format string, args ...any) error
+}
+
+var errNoFiles = fault.Invalid("this expression cannot name a file")
 
 // load replaces a text of the form @FILE by what that file holds.
 func (s *source) load() (err error) {
@@ -15,10 +34,10 @@ func (s *source) load() (err error) {
 		return nil
 	}
 	s.path = path
-	s.text, err = input.Read(path, func(r io.Reader) (string, error) {
-		text, err := io.ReadAll(io.LimitReader(input.Text(r), maxLength+1))
-		return string(text), err
-	})
+	if s.files.Text == nil {
+		return errNoFiles
+	}
+	s.text, err = s.files.Text(path, maxLength+1)
 	s.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.text)
 	s.noteContent(s.text)
 	return err

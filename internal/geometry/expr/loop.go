@@ -3,7 +3,6 @@ package expr
 import (
 	"fmt"
 	"hash/crc32"
-	"io"
 	"math"
 	"regexp"
 	"slices"
@@ -11,8 +10,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/carom-mc/carom/internal/fileio/input"
-	"github.com/carom-mc/carom/internal/fileio/table"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/suggest"
 )
 
@@ -22,7 +20,8 @@ type loop struct {
 	name string
 	// Either variables or table is set.
 	variables []int
-	table     *table.Table
+	table     Table
+	headings  []string
 	path      string
 	columns   map[string]int
 	// item is the place in variables, or the row under the header, that is being compiled.
@@ -98,18 +97,19 @@ func (s *source) matching(at int, patterns []string) (variables []int, err error
 
 func (s *source) readRows(l *loop, path string) (err error) {
 	l.path, l.columns = path, map[string]int{}
-	l.table, err = input.Read(path, func(r io.Reader) (*table.Table, error) {
-		t, err := table.Read(r)
-		if err == nil && len(t.Rows) < 2 {
-			err = t.Errorf(0, 0, "the table needs a header, and rows under it")
-		}
-		return t, err
-	})
-	if err != nil {
+	if s.files.Table == nil {
+		return errNoFiles
+	}
+	if l.table, err = s.files.Table(path); err != nil {
 		return err
 	}
-	for _, row := range l.table.Rows {
-		s.noteContent(strings.Join(row.Cells, ",") + "\n")
+	if l.table.Height() < 2 {
+		return fault.Invalid("%s: %w", path, l.table.Errorf(0, 0, "the table needs a header, and rows under it"))
+	}
+	l.headings, _ = l.table.Record(0)
+	for row := range l.table.Height() {
+		cells, _ := l.table.Record(row)
+		s.noteContent(strings.Join(cells, ",") + "\n")
 	}
 	return nil
 }
@@ -145,7 +145,7 @@ func (s *source) compileItem(t token) (*node, error) {
 		case l.table == nil:
 			return nil, s.errorAt(t.offset, "%s is a variable, and has no columns", t.word)
 		case t.column == "":
-			return nil, s.errorAt(t.offset, "%s is a row; name a column, as in %[1]s.%s", t.word, l.table.Cell(0, 0))
+			return nil, s.errorAt(t.offset, "%s is a row; name a column, as in %[1]s.%s", t.word, l.headings[0])
 		default:
 			return s.cell(l, t)
 		}
@@ -161,7 +161,7 @@ func (s *source) cell(l *loop, t token) (*node, error) {
 	row := l.item + 1
 	column, known := l.columns[t.column]
 	if !known {
-		headings := l.table.Rows[0].Cells
+		headings := l.headings
 		if column = l.table.Column(t.column); column < 0 {
 			return nil, s.errorAt(t.offset, "%s has no column %q%s", l.path, t.column, suggest.Hint(t.column, headings))
 		}
@@ -174,7 +174,8 @@ func (s *source) cell(l *loop, t token) (*node, error) {
 	if err == nil && !math.IsInf(value, 0) {
 		return constant(value), nil
 	}
-	text := l.table.Cell(row, column)
+	cells, _ := l.table.Record(row)
+	text := cells[column]
 	if i, known := s.index[text]; known {
 		return s.variableNode(i), nil
 	}
@@ -195,7 +196,7 @@ func (s *source) compileLoop(call *ast.CallNode, l *loop, depth int) ([]*node, e
 	}
 	items := len(l.variables)
 	if l.table != nil {
-		items = len(l.table.Rows) - 1
+		items = l.table.Height() - 1
 	}
 	s.loops = append(s.loops, l)
 	defer func() { s.loops = s.loops[:len(s.loops)-1] }()
@@ -217,7 +218,8 @@ func (s *source) compileLoop(call *ast.CallNode, l *loop, depth int) ([]*node, e
 func (s *source) place() (place string) {
 	for _, l := range s.loops {
 		if l.table != nil {
-			place += fmt.Sprintf(" for line %d of %s", l.table.Rows[l.item+1].Line, l.path)
+			_, line := l.table.Record(l.item + 1)
+			place += fmt.Sprintf(" for line %d of %s", line, l.path)
 		}
 	}
 	return place

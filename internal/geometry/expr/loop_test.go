@@ -11,13 +11,17 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/internal/geometry/interval"
 )
 
-func writeFiles(t *testing.T, files map[string]string) {
+var files = Files{Text: input.ReadText, Table: func(path string) (Table, error) { return table.ReadFile(path) }}
+
+func writeFiles(t *testing.T, contents map[string]string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	for name, text := range files {
+	for name, text := range contents {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -52,7 +56,7 @@ func TestLoopsAndFiles(t *testing.T) {
 			t.Errorf("%s = %v, want %v", text, got, want)
 		}
 	}
-	constraints, err := ParseConstraints("@rows.txt", names)
+	constraints, err := files.ParseConstraints("@rows.txt", names)
 	if err != nil || len(constraints) != 4 || constraints[1].Upper != 2 || constraints[2].Upper != 3 {
 		t.Errorf("got %v, %v", constraints, err)
 	}
@@ -82,7 +86,7 @@ func TestErrorsOfLoopsAndFiles(t *testing.T) {
 		"@none.txt":                                 "none.txt",
 		nested("sum(", " for v in variables())", 9): "too large",
 	} {
-		if _, err := Parse(text, names); !errors.Is(err, carom.ErrInvalid) || !strings.Contains(err.Error(), want) {
+		if _, err := files.Parse(text, names); !errors.Is(err, carom.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", shorten(text), err, want)
 		}
 	}
@@ -136,7 +140,7 @@ func TestLargeQuadratics(t *testing.T) {
 		for i := 1; i < n; i++ {
 			text += " + " + link + "*" + many[i-1] + "*" + many[i]
 		}
-		e, err := Parse(text, many)
+		e, err := files.Parse(text, many)
 		if err != nil {
 			t.Fatal(err)
 		}

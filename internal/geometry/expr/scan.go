@@ -34,6 +34,7 @@ const (
 // form every operand and function is "v" and every comparison "<", so that all
 // comparisons chain; the tokens say what each stands for.
 type source struct {
+	files  Files
 	text   string
 	plain  strings.Builder
 	tokens []token
@@ -66,8 +67,8 @@ type token struct {
 
 func (t token) isOperand() bool { return t.operand != nil || t.isItem || t.loop != nil }
 
-func parse(text string, names []string, isConstraints bool) (*source, ast.Node, error) {
-	s := &source{text: text, names: names, index: make(map[string]int, len(names)), isConstraints: isConstraints}
+func (f Files) parse(text string, names []string, isConstraints bool) (*source, ast.Node, error) {
+	s := &source{files: f, text: text, names: names, index: make(map[string]int, len(names)), isConstraints: isConstraints}
 	lengths := map[int]bool{}
 	for i, name := range slices.Backward(names) {
 		s.index[name] = i
