@@ -42,6 +42,17 @@ func TestAnEnzymeLeavesItsReactionFree(t *testing.T) {
 	}
 }
 
+// In the units that suit the rows, x and a move alike to 17 digits. But a is so narrow
+// that b does most of the moving.
+func TestVariablesShareAWallOnlyIfTheyMoveAlikeInTheBody(t *testing.T) {
+	s := parse(t, "x - a - 1e-17 b = 0; x + b + c <= 1e6; a + b - c <= 1e6; a + x + c <= 1e6", "a <= 1e-14")
+	s.KeepRoundOff = true
+	r := mustRound(t, s, nil)
+	if x, a := r.Variables[0], r.Variables[1]; r.Dimension() != 3 || x.Wall == a.Wall || math.Abs(x.Scale) < 10*math.Abs(a.Scale) {
+		t.Errorf("dimension %d, with x as %+v and a as %+v", r.Dimension(), x, a)
+	}
+}
+
 // Growth needs traces of two cofactors, each of which can be made in two ways. Near
 // the optimum the dearer ways are squeezed to a tiny share of a trace.
 func TestThinBodiesKeepTheirDimension(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/gaussian"
 	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 const (
@@ -153,7 +154,11 @@ func (f *Fit) steer(mean []dd.Float, usualError float64) (settled bool) {
 // start takes the first sites from the barrier at the analytic centre.
 func (f *Fit) start(curvature []float64) {
 	region := f.region
-	members, leaders := Parallel(region)
+	stream, force := random.New(0), make([]float64, len(curvature))
+	for j, c := range curvature {
+		force[j] = stream.NormFloat64() * math.Sqrt(c)
+	}
+	members, leaders := Parallel(region, f.null.Mean(force))
 	f.Origin, f.Members, f.Walls = region.Point, members, make([]Wall, len(leaders))
 	for j, m := range members {
 		w := &f.Walls[m.Wall]

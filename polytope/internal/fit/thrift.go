@@ -78,7 +78,7 @@ func (t *Thrift) Fold(ctx context.Context, region *linprog.Region, weights []flo
 // unless the bounds of some variable keep them to one sign.
 func (t *Thrift) setCosts(region *linprog.Region, weights []float64) {
 	const alike = 1e-15
-	members, leaders := Parallel(region)
+	members, leaders := Parallel(region, nil)
 	ranges := limits(region, region.Point, members, len(leaders))
 	t.Costs = make([]float64, len(weights))
 	onWall := make([][]fold, len(leaders))

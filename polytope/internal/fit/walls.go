@@ -18,8 +18,11 @@ type Member struct {
 
 // Parallel groups the variables that move in fixed proportion. It returns the
 // membership of each and the first variable of each wall, which has rate 1.
-func Parallel(region *linprog.Region) (members []Member, leaders []int) {
-	const alike = 1e-13
+//
+// The region's directions are accurate, but blind to how wide each variable is. So a
+// proportion must also hold, roughly, along a typical step within the body, if one is given.
+func Parallel(region *linprog.Region, step []dd.Float) (members []Member, leaders []int) {
+	const alike, roughly = 1e-13, 1e-6
 	n := len(region.Point)
 	u, v, w := region.Directions[0], region.Directions[1], region.Directions[2]
 	// Up to sign, parallel variables have one unit vector of random rates.
@@ -38,7 +41,8 @@ func Parallel(region *linprog.Region) (members []Member, leaders []int) {
 		slices.Sort(run)
 		for _, j := range run {
 			members[j] = Member{j, 1}
-			if rate, ok := proportion(region.Directions, j, run[0], alike); ok {
+			rate, ok := proportion(region.Directions, j, run[0], alike)
+			if ok && (step == nil || math.Abs(step[j].Hi-rate*step[run[0]].Hi) <= roughly*math.Abs(step[j].Hi)) {
 				members[j] = Member{run[0], rate}
 			}
 		}
