@@ -27,7 +27,7 @@ func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, e
 		}
 		return s.WithFractionOf(optimum, fraction)
 	}
-	solver, err := s.solve(ctx)
+	solver, err := s.solve(ctx, 0)
 	if err != nil {
 		return nil, err
 	}

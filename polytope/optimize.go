@@ -24,13 +24,13 @@ func (s *System) Optimize(ctx context.Context) (value float64, point []float64, 
 	if err := s.Validate(); err != nil {
 		return 0, nil, err
 	}
-	first, second := s.optimizeBySimplex, s.optimizeFromInside
-	if s.isDense() {
-		first, second = second, first
-	}
-	x, err := first(ctx)
-	if errors.Is(err, simplex.ErrPrecision) || errors.Is(err, linprog.ErrPrecision) {
-		x, err = second(ctx)
+	// The interior-point method is the faster where the simplex method's factors fill up.
+	const fillPerRow, leastFill = 50, 50_000
+	x, err := s.optimizeBySimplex(ctx, fillPerRow*len(s.Rows)+leastFill)
+	if filled := errors.Is(err, simplex.ErrFill); filled || errors.Is(err, simplex.ErrPrecision) {
+		if x, err = s.optimizeFromInside(ctx); filled && errors.Is(err, linprog.ErrPrecision) {
+			x, err = s.optimizeBySimplex(ctx, 0)
+		}
 	}
 	if err != nil {
 		return 0, nil, err
@@ -42,18 +42,8 @@ func (s *System) Optimize(ctx context.Context) (value float64, point []float64, 
 	return s.objectiveAt(x), point, nil
 }
 
-// isDense reports whether the interior-point method, which works on such rows by matrix
-// products, is the faster.
-func (s *System) isDense() bool {
-	entries := 0
-	for _, row := range s.Rows {
-		entries += len(row.Terms)
-	}
-	return min(len(s.Rows), len(s.Variables)) >= 64 && 4*entries >= len(s.Rows)*len(s.Variables)
-}
-
-func (s *System) optimizeBySimplex(ctx context.Context) ([]dd.Float, error) {
-	solver, err := s.solve(ctx)
+func (s *System) optimizeBySimplex(ctx context.Context, mostFill int) ([]dd.Float, error) {
+	solver, err := s.solve(ctx, mostFill)
 	if err != nil {
 		return nil, err
 	}
@@ -99,8 +89,10 @@ func (s *System) cost() []float64 {
 }
 
 // solve returns a simplex solver that holds the optimum of a valid system.
-func (s *System) solve(ctx context.Context) (*simplex.Solver, error) {
-	solver, err := simplex.Minimize(ctx, s.program(), s.cost())
+func (s *System) solve(ctx context.Context, mostFill int) (*simplex.Solver, error) {
+	program := s.program()
+	program.MostFill = mostFill
+	solver, err := simplex.Minimize(ctx, program, s.cost())
 	if errors.Is(err, simplex.ErrUnbounded) {
 		return nil, s.improvesForEver(solver.Ray()[:len(s.Variables)])
 	}

@@ -43,7 +43,7 @@ func TestTheOptimalFaceFollowsTinyPrices(t *testing.T) {
 
 // Dense rows take the interior-point method for the optimum, and the simplex method for the face.
 func TestBothMethodsFindOneOptimum(t *testing.T) {
-	const size = 64
+	const size = 150
 	r, s := rand.New(rand.NewPCG(1, 0)), &polytope.System{Variables: slices.Repeat([]polytope.Variable{{Lower: -1, Upper: 1}}, size)}
 	random := func() (terms []polytope.Term) {
 		for j := range size {
@@ -51,7 +51,7 @@ func TestBothMethodsFindOneOptimum(t *testing.T) {
 		}
 		return terms
 	}
-	for range 2 * size {
+	for range 5 * size {
 		s.Rows = append(s.Rows, polytope.Row{Terms: random(), Lower: math.Inf(-1), Upper: 1})
 	}
 	s.Objective.Terms = random()

@@ -28,6 +28,9 @@ func (s *Solver) factor(ctx context.Context) error {
 		}
 		s.factored = dependent == nil
 	}
+	if s.factors.Entries() > s.mostFill {
+		return ErrFill
+	}
 	for j := range s.variables {
 		s.pricer.set(int32(j), !s.variables[j].basic && s.lower[j] < s.upper[j])
 	}

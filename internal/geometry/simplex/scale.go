@@ -1,6 +1,7 @@
 package simplex
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,10 +21,11 @@ type model struct {
 	units                 []float64 // of each variable: a power of two, so that scaling is exact
 	// The variables before firstRow are the problem's columns.
 	firstRow, height int
+	mostFill         int
 }
 
 func newModel(p Problem) *model {
-	m := &model{units: p.units(), firstRow: p.A.Columns(), height: p.A.Rows()}
+	m := &model{units: p.units(), firstRow: p.A.Columns(), height: p.A.Rows(), mostFill: cmp.Or(p.MostFill, math.MaxInt)}
 	m.rows, m.columns = m.scaled(p.A)
 	if m.rowSizes, m.columnSizes = m.rows, m.columns; p.sizes != nil {
 		m.rowSizes, m.columnSizes = m.scaled(p.sizes)

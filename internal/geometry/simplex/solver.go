@@ -16,6 +16,9 @@ import (
 type Problem struct {
 	A            *sparse.Matrix
 	Lower, Upper []float64
+	// MostFill, if positive, ends a solve with [ErrFill] when the factors of a basis have
+	// more entries, for a caller that has a better method for dense work.
+	MostFill int
 	// sizes, if not nil, holds the sum of the sizes of the terms that were added to make
 	// each entry, which is what its round-off is a share of.
 	sizes *sparse.Matrix
@@ -26,6 +29,8 @@ var (
 	ErrInfeasible = errors.New("no point meets the constraints")
 	// ErrUnbounded says that the cost falls for ever; see [Solver.Ray].
 	ErrUnbounded = errors.New("the objective is unbounded")
+	// ErrFill says that the factors have outgrown [Problem.MostFill].
+	ErrFill = errors.New("the basis is too dense")
 	// ErrPrecision says that no answer could be certified.
 	ErrPrecision = errors.New("the linear program is too ill-conditioned to solve")
 )

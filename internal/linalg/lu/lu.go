@@ -106,6 +106,9 @@ func New(columns *Lines, rows int) *Factors {
 // Exchanges returns the number of exchanges since the basis was factored.
 func (f *Factors) Exchanges() int { return len(f.retired) }
 
+// Entries returns the number of entries of L and U, off their diagonals.
+func (f *Factors) Entries() int { return len(f.lowerColumns.Entries) + len(f.upperColumns.Entries) }
+
 // Solve appends B⁻¹b to dst. Entries of b at one place add up.
 func (f *Factors) Solve(dst, b []Entry) []Entry {
 	f.solveLower(b)
