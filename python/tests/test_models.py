@@ -135,3 +135,13 @@ def test_labelled_arrays_keep_every_digit() -> None:
 def test_bad_arrays(body: carom.Polytope, words: str) -> None:
     with pytest.raises(carom.InvalidInputError, match=words):
         carom.sample(body)
+
+
+def test_measurements_and_parsimony(cell: Any) -> None:
+    measured = {cell.reactions.LDH: (3, 0.2), "ACK": (1, 0.1)}
+    draws = carom.sample(cell, seed=1, measured=measured, parsimony=1.2)
+    assert draws["LDH"].mean() == pytest.approx(3, abs=0.05)
+    total = carom.diagnostics(draws)["total_flux"]
+    assert draws.abs().sum(axis=1).mean() == pytest.approx(1.2 * total["least"], rel=0.01)
+    table = pd.DataFrame({"value": [3, 1], "sd": [0.2, 0.1]}, index=["LDH", "ACK"])
+    np.testing.assert_array_equal(draws, carom.sample(cell, seed=1, measured=table, parsimony=1.2))

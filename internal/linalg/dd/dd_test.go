@@ -37,3 +37,12 @@ func TestArithmeticHasThirtyDigits(t *testing.T) {
 		}
 	}
 }
+
+func TestInverseRootHasThirtyDigits(t *testing.T) {
+	for _, a := range []dd.Float{dd.Of(2), dd.Of(1).Div(dd.Of(3e40)), dd.Of(7e100).Scale(0.1)} {
+		root := a.InverseRoot()
+		if missed := a.Mul(root).Mul(root).Minus(1); missed > 2e-31 || missed < -2e-31 {
+			t.Errorf("the root of %v is off by %g", a, missed)
+		}
+	}
+}

@@ -109,3 +109,25 @@ func TestNullKeepsNarrowDirections(t *testing.T) {
 		t.Errorf("variances are %v times the truth", got)
 	}
 }
+
+// In the rows v[i] + slack[i] = 400 g, the first pair is so narrow that it sets g. Its
+// multiplier is then the small difference of two terms, each over a tiny pivot.
+func TestDenseColumnKeepsItsBalanceBesideNarrowVariables(t *testing.T) {
+	const n = 100
+	a := sparse.New(2*n+1, 3*n)
+	for i := range n {
+		a.Put(0, -400)
+		a.Put(1+i, 1)
+		a.Put(1+n+i, 1)
+		a.EndRow()
+	}
+	precision, force, r := slices.Repeat([]float64{0.7}, 2*n+1), normals(random.New(1), 2*n+1), make([]dd.Float, n)
+	precision[1], precision[1+n], r[0] = 3e20, 7e20, dd.Of(0.3)
+	core := gaussian.NewSparse(a)
+	core.Factor(precision)
+	x, y := core.Mean(force, r)
+	missed := x[0].Scale(precision[0]).Sub(a.Combine(y)[0]).Minus(force[0])
+	if math.Abs(missed) > 1e-14 || math.Abs(a.Dot(0, x).Minus(0.3)) > 1e-28 {
+		t.Errorf("the force on g is missed by %g, and the row by %g", missed, a.Dot(0, x).Minus(0.3))
+	}
+}

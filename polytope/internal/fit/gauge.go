@@ -109,12 +109,12 @@ func (f *Fit) tilt(ctx context.Context) error {
 
 // relieve reports whether the gauges have settled.
 func (f *Fit) relieve() (settled bool) {
-	const close = 0.01
+	const near = 0.01
 	settled = true
 	for k := range f.Gauges {
 		g := &f.Gauges[k]
 		m, relief := f.Members[g.Variable], g.relief
-		if g.relieve(g.Scale*math.Abs(m.Rate)*f.Walls[m.Wall].SD) > close || g.relief > 1.1*relief+g.leastGive {
+		if g.relieve(g.Scale*math.Abs(m.Rate)*f.Walls[m.Wall].SD) > near || g.relief > 1.1*relief+g.leastGive {
 			settled = false
 		}
 	}

@@ -22,3 +22,14 @@ func TestTruncatedMoments(t *testing.T) {
 		}
 	}
 }
+
+// Under a nearly flat cavity the factor is a Laplace density, whose mean distance from its kink is 1/price.
+func TestOverhangOfALaplaceDensity(t *testing.T) {
+	if got := (cavity{0, 1e-9}).overhang(0.3, 2); math.Abs(got-0.5) > 1e-5 {
+		t.Errorf("got %v, want 0.5", got)
+	}
+	// With a slope of 1 the sides have rates 1 and 3, and the lesser holds 1/4 of the mass.
+	if got := (cavity{1, 1e-9}).overhang(0, 2); math.Abs(got-2.0/12) > 1e-5 {
+		t.Errorf("got %v, want 1/6", got)
+	}
+}
