@@ -21,9 +21,9 @@ const (
 	trialPoints, mostPoints, mostShiftWork = 71, 1 << 19, 2e8
 	// An error bar holds once the points are worth leastESS of equal weight, their second
 	// moment rests on leastSupport of them, and failuresSeen fall where the body is missed.
-	leastESS, leastSupport, failuresSeen = 1000, 10, 300
+	leastESS, leastSupport, failuresSeen = 1000, 5, 300
 	// Annealing is the cheaper from about hopeless points for each effective one.
-	hopeless = 1000
+	hopeless = 500
 )
 
 // integration averages the weights of a separation of variables over shifted lattices.
@@ -94,12 +94,12 @@ func (g *integration) extend(ctx context.Context, s *series, count int) error {
 // estimate runs ever larger lattices until one is precise enough. Each is sized from the
 // one before, so that its own luck seldom decides whether it is the last.
 func (g *integration) estimate(ctx context.Context) (*Result, error) {
-	const aim, mostGrowth, verdictPoints = 1.3, 40, 50 * hopeless
+	const aim, mostGrowth, verdictPoints = 1.3, 40, 100 * hopeless
 	s, err := g.choose(ctx)
 	if err != nil {
 		return nil, err
 	}
-	largest := min(mostPoints, max(mostShiftWork/g.Work(), 2*trialPoints))
+	largest := min(mostPoints, max(mostShiftWork/s.proposal.Work(), 2*trialPoints))
 	// The variance falls as the number of points to the power −rate.
 	for rate, isTrial := 1.0, true; ; isTrial = false {
 		forError, forTrust := math.Pow(s.standardError()/g.goal(), 2), g.shortOfTrust(s)
@@ -111,7 +111,7 @@ func (g *integration) estimate(ctx context.Context) (*Result, error) {
 		}
 		g.Progress.Report(carom.Progress{Stage: "integrating", Done: min(1, 1/max(forError, forTrust))})
 		growth := min(max(math.Pow(aim*forError, 1/rate), aim*forTrust), mostGrowth)
-		points := min(max(growth*float64(s.Points), leastWork/g.Work())/shifts, largest)
+		points := min(max(growth*float64(s.Points), leastWork/s.proposal.Work())/shifts, largest)
 		if !isTrial && points < 2*float64(s.rule.Points) {
 			more := float64(len(s.logMeans)) * (aim*max(forError, forTrust) - 1)
 			if err := g.extend(ctx, s, int(min(more+1, shifts))); err != nil {

@@ -44,7 +44,7 @@ func matrixOf(n int, entry func(i, j int) float64) *mat.Dense {
 func oneFactor(name string, loadings, lower, upper []float64) problem {
 	const step = 0.01
 	var logTerms []float64
-	for f := -60.0; f < 60; f += step {
+	for f := -70.0; f < 70; f += step {
 		logTerm := math.Log(step/math.Sqrt(2*math.Pi)) - f*f/2
 		for j, loading := range loadings {
 			logTerm += truncated.Between(lower[j], upper[j]).Standardised(loading*f, math.Sqrt(1-loading*loading)).LogMass()

@@ -29,17 +29,20 @@ func (p problem) check(t *testing.T, opts normal.Options) *normal.Result {
 }
 
 func TestKnownProbabilities(t *testing.T) {
+	problems := knownProblems()
 	testkit.EachKernel(t, func(t *testing.T) {
-		for _, p := range knownProblems() {
-			r := p.check(t, normal.Options{Seed: 1})
-			t.Logf("%s: %.6g ± %.2g by %s on %d points", p.name, r.LogProbability, r.StandardError, r.Method, r.Points)
+		for _, p := range problems {
+			p.check(t, normal.Options{Seed: 1})
 		}
 	})
 }
 
 func TestEveryMethodIsRight(t *testing.T) {
-	for _, p := range knownProblems() {
-		for _, method := range normal.Methods() {
+	for number, p := range knownProblems() {
+		for turn, method := range normal.Methods() {
+			if (number+turn)%2 == 1 && testkit.Length() == 1 {
+				continue
+			}
 			if method == normal.Union && p.want < -1 || method == normal.Separation && p.want < -30 {
 				continue
 			}
@@ -91,10 +94,9 @@ func TestManyDimensions(t *testing.T) {
 	ordered("order", 200, 1).check(t, normal.Options{})
 }
 
-// Where hundreds of rows bind, the weights are too uneven and annealing takes over.
 func TestManyRowsThatBind(t *testing.T) {
-	r := studentisedRange("range", 30, 0.5).check(t, normal.Options{Error: 0.05})
-	t.Log(r.Method)
+	studentisedRange("range", 30, 0.5).check(t, normal.Options{Error: 0.05})
+	ordered("order by every pair", 25, 25).check(t, normal.Options{Error: 0.05})
 }
 
 func TestIndependentConstraintsAreExact(t *testing.T) {

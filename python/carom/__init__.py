@@ -21,6 +21,7 @@ from ._commands import (
     merge,
     minimize,
     mixing,
+    probability,
     ranges,
     reduce,
     report,
@@ -30,13 +31,14 @@ from ._commands import (
 )
 from ._draws import diagnostics, load, statistics, to_arviz
 from ._errors import CaromError, InvalidInputError, NoAnswerError, NotConvergedError
-from ._polytope import Polytope
+from ._polytope import Hull, Polytope
 from ._process import run
 from ._progress import Progress
 from ._result import Result
 
 __all__ = [
     "CaromError",
+    "Hull",
     "InvalidInputError",
     "NoAnswerError",
     "NotConvergedError",
@@ -56,6 +58,7 @@ __all__ = [
     "merge",
     "minimize",
     "mixing",
+    "probability",
     "ranges",
     "reduce",
     "report",

@@ -13,6 +13,7 @@ from ._discrete import write_graph, write_problem, write_sequences
 from ._draws import read_draws
 from ._errors import InvalidInputError, NoAnswerError, NotConvergedError
 from ._inputs import Draws, Files, Model, scratch
+from ._normal import box, under_law
 from ._process import FilePath, flag_texts, run, run_for_text
 from ._result import Result
 from ._simulate import Simulator, select_by_function
@@ -52,6 +53,7 @@ def sample(
             raise InvalidInputError("output must be an .npz file; save others from the DataFrame")
         reactions = getattr(model, "reactions", None)
         columns = None if reactions is None or extra_variables else len(reactions)
+        model = under_law(model, flags)
         flags = files.edits({"draws": n, "seed": seed, **flags})
         try:
             summary = run_for_text("sample", files.model(model), output=path, **flags)
@@ -124,6 +126,22 @@ def volume(model: Model, **flags: Any) -> Result:
 def integrate(model: Model, of: str, **flags: Any) -> Result:
     """Estimate the `integral` and the `mean` of an expression over a body."""
     return _on_model("integrate", model, {"of": of, **flags})
+
+
+def probability(
+    model: Model | None = None, *, lower: Any = None, upper: Any = None, **flags: Any
+) -> Result:
+    """Find a normal law's `probability` and `log_probability` of a body, or of a box.
+
+    The law is `mean=` with `covariance=` or `precision=`, which `sample` and `integrate`
+    take too. Each is a path or an array, and the matrix may be sparse. Those with labels
+    go by name. `standard_error` is that of the logarithm, and at most `error=0.01`.
+    """
+    if model is None:
+        model = box(lower, upper, flags)
+    elif lower is not None or upper is not None:
+        raise InvalidInputError("give a model or lower= and upper=, not both; bound= edits a model")
+    return _on_model("probability", model, flags)
 
 
 def ranges(model: Model, only: Iterable[Any] | None = None, **flags: Any) -> Result:
@@ -290,4 +308,4 @@ def _tabulated(comparison: Result) -> Result:
 
 def _on_model(command: str, model: Model, flags: dict[str, Any]) -> Result:
     with scratch() as files:
-        return run(command, files.model(model), **files.edits(flags))
+        return run(command, files.model(under_law(model, flags)), **files.edits(flags))

@@ -14,7 +14,8 @@ import pandas as pd
 from ._cobra import from_cobra
 from ._draws import write_draws
 from ._errors import CaromError, InvalidInputError
-from ._polytope import Polytope, from_polytope
+from ._normal import PARTS, as_array, labels
+from ._polytope import Hull, Polytope, from_polytope
 from ._process import FilePath
 from ._result import Result
 
@@ -28,8 +29,8 @@ class CobraModel(Protocol):
     def solver(self) -> Any: ...
 
 
-Model: TypeAlias = FilePath | CobraModel | Polytope | tuple[Any, Any]
-"""A file, a live COBRApy model, a Polytope, or the pair (A, b) of `A @ x <= b`."""
+Model: TypeAlias = FilePath | CobraModel | Polytope | Hull | tuple[Any, Any]
+"""A file, a live COBRApy model, a Polytope, a Hull, or the pair (A, b) of `A @ x <= b`."""
 
 Draws: TypeAlias = FilePath | pd.DataFrame
 
@@ -45,6 +46,10 @@ class Files:
     def model(self, model: Model, *, name: str = "model") -> FilePath:
         if isinstance(model, str | os.PathLike):
             return model
+        if isinstance(model, Hull):
+            path = self._path(f"{name}.ext")
+            model.write(path)
+            return path
         if isinstance(model, tuple) and len(model) == 2:
             model = Polytope(*model)
         if isinstance(model, Polytope):
@@ -53,20 +58,40 @@ class Files:
             arrays = from_cobra(model)
         else:
             raise TypeError(
-                f"a model is a path, a cobra.Model, a Polytope or (A, b), not {type(model).__name__}"
+                "a model is a path, a cobra.Model, a Polytope, a Hull or (A, b), "
+                f"not {type(model).__name__}"
             )
         path = self._path(f"{name}.arrays")
         arrays.write(path)
         return path
 
     def edits(self, flags: dict[str, Any]) -> dict[str, Any]:
-        """Put files in the place of sheets, and text in that of an objective."""
+        """Put files in the place of sheets and matrices, and text in that of an objective."""
         flags = flags | {key: self._sheet(flags[key], key) for key in flags.keys() & _SHEETS}
+        flags |= {key: self._law_part(flags, key) for key in flags.keys() & PARTS}
         objective = flags.get("objective")
         if isinstance(objective, Mapping):
             terms = (f"{weight} * `{_id(key)}`" for key, weight in objective.items())
             flags["objective"] = " + ".join(terms)
         return flags
+
+    def _law_part(self, flags: dict[str, Any], name: str) -> FilePath | None:
+        part = flags[name]
+        if part is None or isinstance(part, str | os.PathLike):
+            return part
+        if hasattr(part, "tocoo"):
+            return self._sparse(part.tocoo())
+        part = as_array(part, name)
+        if labels(part):
+            path = self._path(f"{name}.csv")
+            (part.rename(name) if part.ndim == 1 else part).to_csv(path)
+            return path
+        if name == "mean" and part.ndim == 0:  # one number stands for all
+            shapes = [np.shape(flags.get(matrix, 0)) for matrix in PARTS]
+            part = np.full(max(shapes)[:1], part)
+        path = self._path(f"{name}.npy")
+        np.save(path, part)
+        return path
 
     def _sheet(self, sheet: Any, name: str) -> Any:
         if name.startswith("medium") and isinstance(sheet, Mapping | pd.Series):

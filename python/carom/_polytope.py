@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,22 @@ class Polytope:
     names: Sequence[str] | None = None
     objective: ArrayLike = 0.0
     maximize: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """The convex hull of points, which are the rows of an array, in the variables x1, x2, ..."""
+
+    points: ArrayLike
+
+    def write(self, path: Path) -> None:
+        """Write cdd's list of vertices, with every digit."""
+        points = np.asarray(self.points, dtype=float)
+        if points.ndim != 2 or points.size == 0 or not np.isfinite(points).all():
+            raise InvalidInputError("a hull needs a matrix of finite numbers, one point a row")
+        rows = np.column_stack([np.ones(len(points)), points])
+        header = f"V-representation\nbegin\n{rows.shape[0]} {rows.shape[1]} real"
+        np.savetxt(path, rows, fmt="%.17g", header=header, footer="end", comments="")
 
 
 def from_polytope(body: Polytope) -> Arrays:

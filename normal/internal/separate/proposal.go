@@ -113,11 +113,13 @@ func (p *Proposal) limitsOf(k int, sum func(i int) float64) truncated.Interval {
 }
 
 // Work estimates the cost of one point, in units of about a nanosecond.
-func (t *Triangle) Work() float64 {
+func (p *Proposal) Work() float64 {
 	work := 15.0
-	for k := range t.Steps() {
-		slabs := float64(t.first[k+1] - t.first[k])
-		work += 3*slabs + slabs*float64(k)/40
+	for k, delicate := range p.delicate {
+		slabs := float64(p.first[k+1] - p.first[k])
+		if work += 3*slabs + slabs*float64(k)/40; delicate {
+			work += 300
+		}
 	}
 	return work
 }

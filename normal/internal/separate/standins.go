@@ -220,7 +220,7 @@ func (f *Fit) limitCurvature() {
 	}
 }
 
-// PropagationWork estimates the cost of [Triangle.Propagate], in the units of [Triangle.Work].
+// PropagationWork estimates the cost of [Triangle.Propagate], in the units of [Proposal.Work].
 func (t *Triangle) PropagationWork() float64 {
 	return float64(len(t.limits)) * (2000 + math.Pow(float64(t.Steps()), 2)/2)
 }
