@@ -25,8 +25,9 @@ type LoopRemover struct {
 
 	system   *System
 	balances *sparse.Matrix // on Variables
-	// guards are the other rows on Variables, by their place in the system, where the
-	// objective comes after the last row.
+	// rows are the system's, and then the sums that keep their values. guards lists those
+	// on Variables that are not balances.
+	rows   []Row
 	guards []int
 	// program has a column for each of Variables, the guards and then the balances.
 	program *simplex.Shrunk
@@ -38,21 +39,25 @@ type LoopRemover struct {
 type ForcedLoops struct {
 	// Variables are those that are still in a cycle.
 	Variables []int
-	// Limits names the bounds and rows that keep it going, or "the objective".
+	// Limits names what keeps it going: bounds, rows, the objective or measurements.
 	Limits []string
 }
 
-// NewLoopRemover prepares to remove loops from any number of points.
-func (s *System) NewLoopRemover(ctx context.Context) (*LoopRemover, error) {
+// NewLoopRemover prepares to remove loops from any number of points. What was measured
+// keeps its value in each, as the objective does.
+func (s *System) NewLoopRemover(ctx context.Context, measured ...Measurement) (*LoopRemover, error) {
 	inLoop, err := s.Loops(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s = s.withoutRoundOff()
 	r := &LoopRemover{system: s, Variables: sparse.Where(len(inLoop), func(j int) bool { return inLoop[j] })}
-	rows := append(slices.Clip(s.Rows), Row{Terms: s.Objective.Terms})
+	r.rows = append(slices.Clip(s.Rows), Row{Name: "the objective", Terms: s.Objective.Terms})
+	for _, m := range measured {
+		r.rows = append(r.rows, Row{Name: "the measurement of " + m.Name, Terms: m.Terms})
+	}
 	var balances []int
-	for i, row := range rows {
+	for i, row := range r.rows {
 		if !slices.ContainsFunc(row.Terms, func(t Term) bool { return inLoop[t.Variable] }) {
 			continue
 		}
@@ -62,7 +67,7 @@ func (s *System) NewLoopRemover(ctx context.Context) (*LoopRemover, error) {
 			r.guards = append(r.guards, i)
 		}
 	}
-	all := s.matrix(rows)
+	all := s.matrix(r.rows)
 	r.balances = all.Select(balances, r.Variables)
 	r.program = simplex.Shrink(r.widest(all.Select(slices.Concat(r.guards, balances), r.Variables)))
 	r.start = simplex.New(r.program.Problem)
@@ -138,8 +143,8 @@ func (r *LoopRemover) room(point []float64) (lower, upper []float64) {
 		}
 	}
 	for k, i := range r.guards {
-		if i == len(r.system.Rows) {
-			continue // the objective has no room
+		if i >= len(r.system.Rows) {
+			continue // a sum that keeps its value has no room
 		}
 		row, value := r.system.Rows[i], 0.0
 		for _, term := range row.Terms {
@@ -197,11 +202,11 @@ func (r *LoopRemover) forcing(solver *simplex.Solver, lower, upper []float64) (n
 				names = append(names, describeLimits(s.variableName(j), math.Inf(-1), v.Upper))
 			}
 		} else if r.program.Presses(solver, k, 1, upper[k]) || r.program.Presses(solver, k, -1, lower[k]) {
-			name := "the objective"
 			if i := r.guards[k-len(r.Variables)]; i < len(s.Rows) {
-				name = "row " + s.rowName(i)
+				names = append(names, "row "+s.rowName(i))
+			} else {
+				names = append(names, r.rows[i].Name)
 			}
-			names = append(names, name)
 		}
 	}
 	return names
