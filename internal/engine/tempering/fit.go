@@ -21,24 +21,56 @@ const (
 	// Past mostParts hills, only the fewParts or fewer that stand out keep a part of their
 	// own, and the rest share one. Heavy tails are costly, and fewParts have them.
 	mostParts, fewParts = 64, 8
-	// trialDraws judge how well a reference fits, and goodWorth is a fit that is left as it is.
-	// One of fairWorth gets no more parts.
-	trialDraws, goodWorth, fairWorth = 1024, 0.5, 0.4
+	// Up to mostUnfitted hills keep a part each if they are so nearly normal as to need no fit.
+	mostUnfitted = 512
+	// trialDraws judge how well a reference fits. One of goodWorth is left as it is, and one
+	// of fairWorth gets no more parts.
+	trialDraws, goodWorth, fairWorth = 1024, 0.6, 0.4
 )
 
-// fit gives the reference a part for each peak that matters, and more for a hill that
-// is far from normal.
+// fit gives the reference a part for each peak that matters.
 func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
-	const maxRounds = 12
+	n, lonely := p.Dimension(), 0
+	peaks = slices.DeleteFunc(peaks, func(peak terrain.Peak) bool { return peak.LogMass < peaks[0].LogMass-float64(25+2*n) })
+	for _, peak := range peaks {
+		if peak.Visits == 1 {
+			lonely++
+		}
+	}
+	// Where many hills were met only once, many were not met at all (Good, 1953).
+	p.crowded = len(peaks) > mostUnfitted || lonely >= fewParts/2 && len(peaks) > fewParts || n <= terrain.CellDimensions && len(peaks) > 2*fewParts
+	if !p.crowded {
+		p.chooseParts(peaks)
+		if good, err := p.isGood(ctx); good || err != nil {
+			return err
+		}
+	}
+	p.parts, p.crowded = nil, p.crowded || len(peaks) > mostParts
 	p.chooseParts(peaks)
+	return p.refine(ctx)
+}
+
+// isGood weighs the parts as they are, and reports whether they fit well.
+func (p *Plan) isGood(ctx context.Context) (bool, error) {
+	const scouts, sweeps = 32, 8
 	if err := p.weighParts(ctx, false); err != nil {
-		return err
+		return false, err
 	}
 	trial, err := p.draws(ctx, anyPart, trialDraws)
-	// Only a walk can tell that the mass goes on without end.
-	if err != nil || p.Bounded && weigh(trial, 1).worth >= goodWorth {
-		return err
+	if err != nil {
+		return false, err
 	}
+	w := weigh(trial, 1)
+	if w.worth < goodWorth || p.Bounded {
+		return w.worth >= goodWorth, nil
+	}
+	// Only a walk can tell that the mass goes on without end.
+	return true, p.sweep(ctx, w.resample(trial, scouts), 1, anyPart, sweeps)
+}
+
+// refine fits each part to its hill, and gives more parts to a hill that is far from normal.
+func (p *Plan) refine(ctx context.Context) error {
+	const maxRounds = 12
 	for k := range p.parts {
 		p.parts[k].logWeight = -math.Log(float64(len(p.parts)))
 	}
@@ -52,11 +84,12 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 		if err := p.weighParts(ctx, true); err != nil {
 			return err
 		}
-		if trial, err = p.draws(ctx, anyPart, trialDraws); err != nil {
+		trial, err := p.draws(ctx, anyPart, trialDraws)
+		if err != nil {
 			return err
 		}
 		// Cells follow a bend or a pole better than more parts would.
-		if round+1 == maxRounds || p.worth >= fairWorth/10 || p.HasLoosePole || p.worthOf(weigh(trial, 1)) >= fairWorth || !p.splitParts() {
+		if round+1 == maxRounds || p.worth >= fairWorth/10 || p.HasLoosePole || p.crowded || p.worthOf(weigh(trial, 1)) >= fairWorth || !p.splitParts() {
 			break
 		}
 	}
@@ -64,14 +97,12 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 }
 
 func (p *Plan) chooseParts(peaks []terrain.Peak) {
-	n := p.Dimension()
-	peaks = slices.DeleteFunc(peaks, func(peak terrain.Peak) bool { return peak.LogMass < peaks[0].LogMass-float64(25+2*n) })
-	broad := newPart(peaks[0].Frame)
+	n, broad := p.Dimension(), newPart(peaks[0].Frame)
 	var tops [][]float64
 	for _, peak := range peaks {
 		tops = append(tops, peak.Frame.Offset)
 	}
-	if p.crowded = len(peaks) > mostParts || n <= terrain.CellDimensions && len(peaks) > 2*fewParts; p.crowded {
+	if p.crowded {
 		total := math.Inf(-1)
 		for _, peak := range peaks {
 			total = logAdd(total, peak.LogMass)

@@ -86,4 +86,13 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 	return excess
 }
 
+// lures returns at most the given number, shared among the formulas.
+func (d Density) lures(most int) (lures []expr.Lure) {
+	for _, formula := range d.formulas {
+		own := formula.Lures()
+		lures = append(lures, own[:min(len(own), most/len(d.formulas))]...)
+	}
+	return lures
+}
+
 func isFinite(a float64) bool { return !math.IsNaN(a - a) }

@@ -28,12 +28,15 @@ type Peak struct {
 	Frame convex.Map
 	// LogMass is a rough guess at the hill's.
 	LogMass float64
+	// Visits counts the climbs that ended here.
+	Visits int
 }
 
 // summit is the end of a climb, in the coordinates of the terrain's frame.
 type summit struct {
 	point  []float64
 	height float64
+	visits int
 }
 
 // search climbs in the coordinates of the terrain's frame.
@@ -58,17 +61,10 @@ func (t *Terrain) Peaks(ctx context.Context, hints [][]float64) ([]Peak, error) 
 	if err != nil {
 		return nil, err
 	}
-	var lures []expr.Lure
-	for _, formula := range t.density.formulas {
-		lures = append(lures, formula.Lures()...)
-	}
-	count := min(2*len(lures), 8*effort)
-	lured, err := s.each(ctx, count, 1, func(i int, rng *rand.Rand) []float64 {
+	lures := t.density.lures(8 * effort)
+	lured, err := s.each(ctx, min(2*len(lures), 8*effort), 1, func(i int, rng *rand.Rand) []float64 {
 		// Each lure is followed from the highest point and, if there is time, from another.
 		lure, from := lures[i%len(lures)], s.starts[rng.IntN(len(s.starts))]
-		if count < len(lures) {
-			lure = lures[i*len(lures)/count]
-		}
 		if i < len(lures) && len(summits) > 0 {
 			from = summits[0].point
 		}
@@ -101,7 +97,7 @@ func (s *search) each(ctx context.Context, count, stage int, start func(i int, r
 		}
 		if c := newClimber(s.set, from, math.Inf(1)); isFinite(c.here) {
 			c.climb(ctx, sweeps, firstStep)
-			summits[i] = summit{c.X, c.here}
+			summits[i] = summit{c.X, c.here, 1}
 			if c.here > maxLogDensity {
 				return s.Check(s.Frame.At(c.X), c.here)
 			}
@@ -179,7 +175,9 @@ func (s *search) describe(ctx context.Context, summits []summit) ([]Peak, error)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if !s.isOnHill(next, distinct) {
+		if i := s.hillOf(next, distinct); i >= 0 {
+			distinct[i].visits++
+		} else {
 			distinct = append(distinct, next)
 		}
 	}
@@ -193,8 +191,8 @@ func (s *search) describe(ctx context.Context, summits []summit) ([]Peak, error)
 	return peaks, err
 }
 
-// isOnHill reports whether no valley parts a summit from one of the nearest higher ones.
-func (s *search) isOnHill(low summit, higher []summit) bool {
+// hillOf returns one of the nearest higher summits from which no valley parts a summit, or -1.
+func (s *search) hillOf(low summit, higher []summit) int {
 	const nearest, shallow = 3, 0.3
 	order, distances := make([]int, len(higher)), make([]float64, len(higher))
 	for i, high := range higher {
@@ -202,7 +200,7 @@ func (s *search) isOnHill(low summit, higher []summit) bool {
 	}
 	floats.Argsort(distances, order)
 	if len(higher) > 0 && distances[0] < 1e-13*(1+floats.Norm(low.point, 2)) {
-		return true // heights so near a pole are mostly round-off
+		return order[0] // heights so near a pole are mostly round-off
 	}
 	c := newClimber(s.set, low.point, 0)
 	for _, i := range order[:min(len(order), nearest)] {
@@ -213,10 +211,10 @@ func (s *search) isOnHill(low summit, higher []summit) bool {
 			parted = min(c.height(t), c.height(1-t)) < low.height-shallow
 		}
 		if !parted {
-			return true
+			return i
 		}
 	}
-	return false
+	return -1
 }
 
 // measure returns a peak for each scale at which a summit has mass, as a spike and
@@ -234,7 +232,7 @@ func (s *search) measure(top summit, rng *rand.Rand) (peaks []Peak) {
 		for k, width := range widths {
 			local.Axes.Set(k, k, scale*width)
 		}
-		peaks = append(peaks, Peak{s.Frame.After(local, 1), logMass + logVolume})
+		peaks = append(peaks, Peak{s.Frame.After(local, 1), logMass + logVolume, top.visits})
 	}
 	add(1, top.height)
 	const ratio, rungs, dip = 1.5, 90, 1

@@ -20,17 +20,22 @@ type margin = func(x []float64) float64
 // mostMargins bounds the ways to meet one condition that are told apart.
 const mostMargins = 256
 
-// Lures returns those of every part of the expression.
-func (e *Expr) Lures() (lures []Lure) {
+// Lures returns those of every part of the expression, the likeliest to matter first.
+func (e *Expr) Lures() []Lure {
+	var conditions, tops, kinks []Lure
 	e.root.each(func(n *node) {
 		for _, top := range n.tops() {
-			lures = append(lures, Lure{Value: top})
+			tops = append(tops, Lure{Value: top})
 		}
 		for _, m := range n.switches() {
-			lures = append(lures, Lure{m, true})
+			if n.isCondition() || n.kind == productNode {
+				conditions = append(conditions, Lure{m, true})
+			} else {
+				kinks = append(kinks, Lure{m, true})
+			}
 		}
 	})
-	return lures
+	return slices.Concat(conditions, tops, kinks)
 }
 
 // Creases returns the linear forms at whose zeros the expression may have a pole.
