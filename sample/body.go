@@ -13,7 +13,6 @@ import (
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
-	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )
@@ -94,6 +93,11 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if opts.Density != nil {
 		return Target{}, fault.Invalid("Options.Density is for polytopes; a region has its own LogDensity")
 	}
+	// A checkpoint goes on with the walk that it was begun with.
+	begun, isOld := begunWalk(opts.Checkpoint)
+	if opts.Walk == "" && (begun == "billiard" || begun == "coordinate") {
+		opts.Walk = begun
+	}
 	newKernel, err := walks.find(opts.Walk, region.LogDensity.Value != nil)
 	if err != nil {
 		return Target{}, err
@@ -103,7 +107,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 		return Target{}, err
 	}
 	logConcave := tempering.IsLogConcave(problem)
-	if tempers(opts, logConcave) {
+	if opts.Walk == "" && !logConcave {
 		plan, err := tempering.ForProblem(ctx, problem)
 		if err != nil {
 			return Target{}, err
@@ -123,22 +127,16 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if err != nil {
 		return Target{}, err
 	}
-	return newChartTarget(problem, rounded, chartKernel{kernel, rounded.Map}, logConcave), nil
-}
-
-// tempers reports whether the density is to be searched for its modes. A checkpoint
-// goes on with the walk that it was begun with.
-func tempers(opts Options, logConcave bool) bool {
-	if opts.Walk != "" || logConcave {
-		return false
+	target := newChartTarget(problem, rounded, chartKernel{kernel, rounded.Map}, logConcave)
+	if target.Law = cmp.Or(walks.law, target.Law); isOld {
+		err = migrate(target, rounded, opts)
 	}
-	begun, found := checkpoint.Recall(opts.Checkpoint, "walk")
-	return opts.Checkpoint == "" || !found || begun == tempering.Name
+	return target, err
 }
 
 func newChartTarget(problem *rounding.Problem, chart *rounding.Chart, kernel walk.Kernel, proved bool) Target {
 	target := Target{
-		Kernel: kernel, Variables: problem.System.Variables, Readouts: chart.Readouts(), restrictions: problem.System.Notes,
+		Kernel: kernel, Variables: problem.System.Variables, Readouts: chart.Readouts(), restrictions: problem.System.Notes, charted: true,
 		Subject: Subject{
 			Model: problem.System.Name, Dimension: chart.Dimension(), Notes: slices.Clone(chart.Notes),
 			Description: problem.System.Describe(), Unproved: !proved,

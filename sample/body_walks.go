@@ -27,11 +27,12 @@ type namedWalk struct {
 // walkTable lists the walks for one kind of target. The first, which has no
 // name, is the default.
 type walkTable struct {
-	kind  string
-	walks []namedWalk
+	// law is empty for the region's own.
+	kind, law string
+	walks     []namedWalk
 }
 
-var interiorWalks = walkTable{"walk", []namedWalk{
+var interiorWalks = walkTable{"walk", "", []namedWalk{
 	{"", true, defaultWalk},
 	{"billiard", true, onOracle(walk.NewOracleBilliard)},
 	{"coordinate", true, onOracle(walk.NewAxisHitAndRun)},
@@ -43,7 +44,7 @@ var interiorWalks = walkTable{"walk", []namedWalk{
 	{"exact", false, exactWalk},
 }}
 
-var boundaryWalks = walkTable{"walk on the boundary", []namedWalk{
+var boundaryWalks = walkTable{"walk on the boundary", "boundary", []namedWalk{
 	{"", false, onSurface(walk.NewSurfaceBilliard)},
 	{"billiard", false, onSurface(walk.NewSurfaceBilliard)},
 	{"shake-and-bake", false, onSurface(walk.NewShakeAndBake)},

@@ -21,6 +21,8 @@ type Target struct {
 
 	// restrictions describe the constraints that only an oracle knows.
 	restrictions []string
+	// charted says that the kernel's state is in coordinates that are made again for each run.
+	charted bool
 }
 
 // Subject says what is sampled.
@@ -47,7 +49,7 @@ func (t Target) settings(opts Options) []checkpoint.Setting {
 		name, starts = k.Name(), make([]float64, k.Coordinates()*k.Width())
 		k.NewGroup(opts.Seed, 0).Positions(starts)
 	}
-	return []checkpoint.Setting{
+	settings := []checkpoint.Setting{
 		checkpoint.Seed(opts.Seed), checkpoint.Kernel(),
 		checkpoint.Set("law", cmp.Or(t.Law, "uniform")), checkpoint.Set("walk", name), checkpoint.Set("choice of chains", opts.Chains),
 		checkpoint.Sum("model", func(d *checkpoint.Digest) {
@@ -61,6 +63,10 @@ func (t Target) settings(opts Options) []checkpoint.Setting {
 			d.Numbers(starts...)
 		}),
 	}
+	if t.charted {
+		settings = append(settings, checkpoint.Set(chartSetting, 2))
+	}
+	return settings
 }
 
 // usedCoordinates returns the coordinates that some variable reads, and the

@@ -75,8 +75,16 @@ func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options,
 	}
 	defer unlock()
 	problem.RefuseThin = true
+	r, err := measureLocked(ctx, problem, opts, surface)
+	if r != nil && opts.hasOldPhases() {
+		r.Notes = append(slices.Clip(r.Notes), "the checkpoint's phases from release 0.1.0 cannot be extended, so they were measured again beside it")
+	}
+	return r, err
+}
+
+func measureLocked(ctx context.Context, problem *rounding.Problem, opts Options, surface bool) (*Result, error) {
 	logConcave := tempering.IsLogConcave(problem)
-	if !logConcave && !opts.hasOtherPhases() {
+	if !logConcave {
 		if plan, err := tempering.ForProblem(ctx, problem); err != nil {
 			return nil, err
 		} else if plan != nil {

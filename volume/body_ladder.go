@@ -240,7 +240,7 @@ func (l *ladder) resume() (*keeper, error) {
 	for _, r := range l.allRungs() {
 		states = append(states, &r.rungState)
 	}
-	k := &keeper{l.opts.record("phases", region), &states, checkpoint.NewPace()}
+	k := &keeper{l.opts.regionRecord("multiphase", region), &states, checkpoint.NewPace()}
 	if l.opts.Checkpoint == "" {
 		return k, nil
 	}

@@ -172,24 +172,22 @@ func (s *splitting) takeConditions(values [][]float64) (_ [][]float64, err error
 		return values, nil
 	}
 	rest := s.of.Formula.Without(func(term *expr.Expr) bool {
+		var hits [][]float64
 		height, _, isLinear := term.Polyhedron()
 		if !isLinear || len(s.conditions) == most || err != nil {
 			return false
 		}
 		s.f = term.Eval
-		if values, err = s.readStored(); err != nil || stat.Mean(slices.Concat(values...), nil)/height > 1.0/(tameRareJump*tameRareJump) {
+		if hits, err = s.readStored(); err != nil || stat.Mean(slices.Concat(hits...), nil)/height > 1.0/(tameRareJump*tameRareJump) {
 			return false
 		}
 		s.conditions = append(s.conditions, term)
 		return true
 	})
-	if err != nil {
-		return nil, err
+	if s.f = s.of.Value; err != nil || s.conditions == nil {
+		return values, err
 	}
-	if s.conditions != nil {
-		s.of = convex.Define(rest)
-	}
-	s.f = s.of.Value
+	s.of, s.f = convex.Define(rest), rest.Eval
 	return s.readStored()
 }
 

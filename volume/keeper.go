@@ -19,6 +19,27 @@ func (o Options) record(name string, settings ...checkpoint.Setting) checkpoint.
 	return checkpoint.Record{Folder: o.Checkpoint, Name: name, Settings: append(settings, checkpoint.Seed(o.Seed), checkpoint.Kernel())}
 }
 
+// regionRecord is that of a curved region or a general density.
+func (o Options) regionRecord(method string, region checkpoint.Setting) checkpoint.Record {
+	name := "phases"
+	if o.hasOldPhases() {
+		name = "phases-again"
+	}
+	return o.record(name, checkpoint.Set("method", method), region)
+}
+
+// hasOldPhases reports whether release 0.1.0 began the checkpoint on such a region. Its sums
+// are of functions that it did not store, and that only its own rounding could make again.
+func (o Options) hasOldPhases() bool {
+	if o.Checkpoint == "" {
+		return false
+	}
+	r := checkpoint.Record{Folder: o.Checkpoint, Name: "phases"}
+	_, isRegion := r.Recall("region or measure")
+	_, isNew := r.Recall("method")
+	return isRegion && !isNew
+}
+
 // keeper saves one stage of a measurement, if there is a checkpoint. The stage
 // must be able to go on from wherever its chains have stopped.
 type keeper struct {

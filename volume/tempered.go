@@ -95,23 +95,12 @@ func (t *tempered) resume() (*keeper, error) {
 			d.Numbers(rung.Beta, rung.LogRatio)
 		}
 	})
-	k := &keeper{t.opts.record("phases", checkpoint.Set(methodSetting, tempering.Name), region), &t.temperedState, checkpoint.NewPace()}
+	k := &keeper{t.opts.regionRecord(tempering.Name, region), &t.temperedState, checkpoint.NewPace()}
 	if t.opts.Checkpoint == "" {
 		return k, nil
 	}
 	_, err := k.record.Load(&t.temperedState)
 	return k, err
-}
-
-// methodSetting marks the checkpoints of this method.
-const methodSetting = "method"
-
-// hasOtherPhases reports whether the checkpoint was begun by another method, with
-// which it must then go on.
-func (o Options) hasOtherPhases() bool {
-	_, begun := checkpoint.Recall(o.Checkpoint, checkpoint.SeedName)
-	_, tempers := checkpoint.Recall(o.Checkpoint, methodSetting)
-	return o.Checkpoint != "" && begun && !tempers
 }
 
 // record takes every chain on by some steps, or leaves them all as they were.

@@ -70,39 +70,55 @@ func New(ctx context.Context, ground *terrain.Ground, density terrain.Density) (
 
 // search looks for peaks, unless cells are proved to be enough.
 func search(ctx context.Context, ground *terrain.Ground, density terrain.Density) (*Plan, []terrain.Peak, error) {
-	const hintCount, leastWorth = 16, 0.02
-	t, err := ground.Terrain(ctx, density)
+	straight, err := ground.Straightened(ctx, density)
 	if err != nil {
 		return nil, nil, err
 	}
-	p := &Plan{Terrain: t, reference: newReference(t.Dimension()), lineCost: t.LineCost()}
+	var p *Plan
 	var hints [][]float64
-	if t.Dimension() <= terrain.CellDimensions {
-		cells, err := t.Cells(ctx)
-		if err != nil {
+	if straight == nil || straight.Dimension() <= terrain.CellDimensions {
+		t, err := ground.Terrain(ctx, density)
+		if err == nil {
+			p, hints, err = cover(ctx, t)
+		}
+		if err != nil || p.Proved {
+			return p, nil, err
+		}
+	}
+	if straight != nil {
+		if p, hints, err = cover(ctx, straight); err != nil {
 			return nil, nil, err
 		}
-		if p.Proved = cells.Envelope; !cells.IsEmpty() {
-			p.cells = cells
-			trial, err := p.draws(ctx, anyPart, trialDraws)
-			if err != nil {
-				return nil, nil, err
-			}
-			w := weigh(trial, 1)
-			p.Proved, p.worth = p.Proved && w.worth >= leastWorth, w.worth
-			for _, own := range w.resample(trial, hintCount) {
-				hints = append(hints, own.z)
-			}
-		}
 	}
-	if p.Proved {
-		return p, nil, nil
-	}
-	peaks, err := t.Peaks(ctx, hints)
-	if err == nil && t.HasLoosePole && p.cells != nil {
-		p.cells, err = t.Cells(ctx)
+	peaks, err := p.Peaks(ctx, hints)
+	if err == nil && p.HasLoosePole && p.cells != nil {
+		p.cells, err = p.Cells(ctx)
 	}
 	return p, peaks, err
+}
+
+// cover starts a plan. In a few dimensions it gives it cells, and returns some points that they favour.
+func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64, err error) {
+	const hintCount, leastWorth = 16, 0.02
+	p = &Plan{Terrain: t, reference: newReference(t.Dimension()), lineCost: t.LineCost()}
+	if t.Dimension() > terrain.CellDimensions {
+		return p, nil, nil
+	}
+	cells, err := t.Cells(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if p.Proved = cells.Envelope; cells.IsEmpty() {
+		return p, nil, nil
+	}
+	p.cells = cells
+	trial, err := p.draws(ctx, anyPart, trialDraws)
+	if err != nil {
+		return nil, nil, err
+	}
+	w := weigh(trial, 1)
+	p.Proved, p.worth = p.Proved && w.worth >= leastWorth, w.worth
+	return p, places(w.resample(trial, hintCount)), nil
 }
 
 // finish fits the reference to the peaks, and finds the way from it.

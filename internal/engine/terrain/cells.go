@@ -93,7 +93,7 @@ func (t *Terrain) Cells(ctx context.Context) (*Cells, error) {
 }
 
 // isBounded reports whether the formulas can bound the density on a cell.
-func (c *covering) isBounded() bool { return c.density.upper != nil && !c.isWarped() }
+func (c *covering) isBounded() bool { return c.density.upper != nil && c.IsPlain() }
 
 func (c *covering) root() cell {
 	root := cell{seen: math.Inf(-1), upper: math.Inf(1)}

@@ -9,5 +9,5 @@
 // stick-breaking fractions, each the Beta quantile of a normal coordinate, so that a
 // Dirichlet law becomes the standard normal one. Slacks are kept as logarithms, and
 // where one is too small to be held in a point, the density is continued as the power
-// law that it has just above.
+// law that it has just above. [Ground.Straightened] also takes the neck out of a funnel.
 package terrain

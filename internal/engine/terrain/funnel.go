@@ -21,12 +21,11 @@ type funnel struct {
 	scratch sync.Pool
 }
 
-type funnelScratch struct{ x, near, far []float64 }
+type funnelScratch struct{ x, slopes, precisions []float64 }
 
-// newFunnel returns nil if there is nothing to straighten. Cells deal with funnels in a
-// few dimensions, and keep their proof.
+// newFunnel returns nil if there is nothing to straighten.
 func (g *Ground) newFunnel(formula *expr.Expr) *funnel {
-	if formula == nil || !g.Body.IsSpace() || g.Chart.Dimension() <= CellDimensions {
+	if formula == nil || !g.Body.IsSpace() {
 		return nil
 	}
 	tied := make([]bool, len(g.spreads))
@@ -62,27 +61,22 @@ func (g *Ground) newFunnel(formula *expr.Expr) *funnel {
 
 func (f *funnel) replaces(variable int) bool { return f != nil && slices.Contains(f.normals, variable) }
 
-// restore leaves the user's variables in s.x, and returns the logarithm of the Jacobian,
-// which is −Inf beyond their bounds. The slope of a quadratic at two points gives its top
-// and its curvature.
+// restore leaves the user's variables in s.x, and returns the logarithm of the Jacobian.
+// That is −Inf beyond their bounds, and NaN where round-off swallows a spread.
 func (f *funnel) restore(s *funnelScratch, straight []float64) (logJacobian float64) {
+	const resolution = 1e-14
 	copy(s.x, straight)
-	for at, slopes := range [][]float64{s.near, s.far} {
-		for _, i := range f.normals {
-			s.x[i] = float64(at)
-		}
-		f.formula.Gradient(slopes, s.x)
-	}
+	f.findTops(s)
 	lastSpread, logSpread := 1.0, 0.0
 	for _, i := range f.normals {
-		v, precision, mean := &f.variables[i], max(s.near[i]-s.far[i], 0), 0.0
-		if precision > 0 {
-			mean = s.near[i] / precision
-		}
 		// Bounds confine a variable that its normal law does not.
-		span := min(v.Upper-v.Lower, horizon)
-		spread := 1 / math.Sqrt(precision+12/span/span)
-		if s.x[i] = min(max(mean, v.Lower), v.Upper) + spread*straight[i]; s.x[i] < v.Lower || s.x[i] > v.Upper {
+		v := &f.variables[i]
+		mean, span := min(max(s.x[i], v.Lower), v.Upper), min(v.Upper-v.Lower, horizon)
+		spread := 1 / math.Sqrt(s.precisions[i]+12/span/span)
+		if !(spread > resolution*math.Abs(mean)) {
+			return math.NaN()
+		}
+		if s.x[i] = mean + spread*straight[i]; s.x[i] < v.Lower || s.x[i] > v.Upper {
 			return math.Inf(-1)
 		}
 		if spread != lastSpread {
@@ -91,6 +85,46 @@ func (f *funnel) restore(s *funnelScratch, straight []float64) (logJacobian floa
 		logJacobian += logSpread
 	}
 	return logJacobian
+}
+
+// findTops puts each replaced variable at its mean, and finds its precision, from the
+// slopes at 0 and at a second point. That must be about as far out as the mean is.
+func (f *funnel) findTops(s *funnelScratch) {
+	const far, tries = 1e3, 8
+	for _, i := range f.normals {
+		s.x[i] = 0
+	}
+	f.formula.Gradient(s.slopes, s.x)
+	for _, i := range f.normals {
+		s.x[i] = 1
+	}
+	for try, settled := 0, false; try < tries && !settled; try++ {
+		f.formula.Gradient(s.precisions, s.x)
+		settled = true
+		for _, i := range f.normals {
+			at := s.x[i]
+			s.precisions[i] = max((s.slopes[i]-s.precisions[i])/at, 0)
+			if s.x[i] = 0; s.slopes[i] != 0 {
+				s.x[i] = s.slopes[i] / max(s.precisions[i], math.Abs(s.slopes[i]/at)*1e-14)
+			}
+			settled = settled && !(math.Abs(s.x[i]) > far*math.Abs(at))
+		}
+		for _, i := range f.normals {
+			if !settled && math.Abs(s.x[i]) < 1 {
+				s.x[i] = 1
+			}
+		}
+	}
+}
+
+// isLost reports whether round-off swallows a spread at a point of the straightened variables.
+func (f *funnel) isLost(straight []float64) bool {
+	if f == nil {
+		return false
+	}
+	s := f.scratch.Get().(*funnelScratch)
+	defer f.scratch.Put(s)
+	return math.IsNaN(f.restore(s, straight))
 }
 
 // straighten returns a function of the straightened variables. One that is a density

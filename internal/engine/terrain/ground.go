@@ -133,6 +133,6 @@ func (g *Ground) newForm(linear expr.Linear, r role, name string) *form {
 		return nil
 	}
 	f.central, f.size = f.at(toUser.Offset), f.size+spread
-	f.floor = math.Ldexp(1, math.Ilogb(f.size)-coarseBits)
+	f.floor = f.coarseFloor()
 	return f
 }

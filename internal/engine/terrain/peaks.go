@@ -83,12 +83,40 @@ func (t *Terrain) Peaks(ctx context.Context, hints [][]float64) ([]Peak, error) 
 			return nil, err
 		}
 	}
+	if summits, err = s.recombine(ctx, summits, effort); err != nil {
+		return nil, err
+	}
 	return s.describe(ctx, summits)
+}
+
+// recombine merges the summits of each hill, and climbs again from mixtures of them.
+func (s *search) recombine(ctx context.Context, summits []summit, effort int) ([]summit, error) {
+	distinct, err := s.merge(ctx, summits)
+	if err != nil || len(distinct) < 2 || s.Dimension() == 1 || s.HasLoosePole {
+		return distinct, err
+	}
+	crossed, err := s.each(ctx, min(effort, 8*len(distinct)), 4, func(_ int, rng *rand.Rand) []float64 { return cross(distinct, rng) })
+	if err != nil {
+		return nil, err
+	}
+	return s.merge(ctx, append(distinct, crossed...))
+}
+
+// cross mixes the coordinates of two summits. Where several variables each have their own
+// modes, that leads to another.
+func cross(summits []summit, rng *rand.Rand) []float64 {
+	child, other := slices.Clone(summits[rng.IntN(len(summits))].point), summits[rng.IntN(len(summits))].point
+	for k := range child {
+		if rng.IntN(2) == 0 {
+			child[k] = other[k]
+		}
+	}
+	return child
 }
 
 // each climbs from a number of points, and returns the summits, the highest first.
 func (s *search) each(ctx context.Context, count, stage int, start func(i int, rng *rand.Rand) []float64) ([]summit, error) {
-	const sweeps = 100
+	sweeps := s.sweeps(100)
 	summits := make([]summit, count)
 	err := parallel.For(ctx, s.Threads, count, func(_, i int) error {
 		from := start(i, random.New(s.Seed, searchStream, stage, i))
@@ -96,7 +124,8 @@ func (s *search) each(ctx context.Context, count, stage int, start func(i int, r
 			return nil
 		}
 		if c := newClimber(s.set, from, math.Inf(1)); isFinite(c.here) {
-			c.climb(ctx, sweeps, firstStep)
+			// A short first step keeps to the nearest hill, and a long one finds the higher ones.
+			c.climb(ctx, sweeps, []float64{firstStep, firstStep / 1000}[min(i%3, 1)])
 			summits[i] = summit{c.X, c.here, 1}
 			if c.here > maxLogDensity {
 				return s.Check(s.Frame.At(c.X), c.here)
@@ -107,6 +136,12 @@ func (s *search) each(ctx context.Context, count, stage int, start func(i int, r
 	summits = slices.DeleteFunc(summits, func(s summit) bool { return s.point == nil })
 	slices.SortStableFunc(summits, higherFirst)
 	return summits, err
+}
+
+// sweeps returns the number that one climb may take: the given one, or fewer on a large region.
+func (s *search) sweeps(most int) int {
+	const budget, fewest = 1_000_000_000, 8
+	return min(max(budget/s.Dimension()/s.LineCost(), fewest), most)
 }
 
 func higherFirst(a, b summit) int { return cmp.Compare(b.height, a.height) }
@@ -145,7 +180,7 @@ func (s *search) scatter(i, hints int, rng *rand.Rand) []float64 {
 
 // follow returns where a lure leads, or nil if that is nowhere new.
 func (s *search) follow(ctx context.Context, lure expr.Lure, from []float64, rng *rand.Rand) []float64 {
-	const sweeps = 40
+	sweeps := s.sweeps(40)
 	goal, value := math.Inf(1), lure.Value
 	if lure.IsMargin {
 		goal = 0
@@ -168,19 +203,24 @@ func (s *search) follow(ctx context.Context, lure expr.Lure, from []float64, rng
 	return c.X
 }
 
-// describe merges the summits of each hill, and measures the hills.
-func (s *search) describe(ctx context.Context, summits []summit) ([]Peak, error) {
-	var distinct []summit
+// merge keeps the highest summit of each hill.
+func (s *search) merge(ctx context.Context, summits []summit) (distinct []summit, err error) {
+	slices.SortStableFunc(summits, higherFirst)
 	for _, next := range summits {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if i := s.hillOf(next, distinct); i >= 0 {
-			distinct[i].visits++
+			distinct[i].visits += next.visits
 		} else {
 			distinct = append(distinct, next)
 		}
 	}
+	return distinct, nil
+}
+
+// describe measures the hills.
+func (s *search) describe(ctx context.Context, distinct []summit) ([]Peak, error) {
 	found := make([][]Peak, len(distinct))
 	err := parallel.For(ctx, s.Threads, len(distinct), func(_, i int) error {
 		found[i] = s.measure(distinct[i], random.New(s.Seed, searchStream, 2, i))

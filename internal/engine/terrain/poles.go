@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// A form's floor is this many bits below its size, so that 18 bits of it are left.
-	coarseBits = 34
 	// fineFloor is the floor of a variable that is measured from zero.
 	fineFloor = 1e-290
 	// rise is the factor between the two slacks that give a power law.
@@ -27,6 +25,12 @@ const (
 var ErrInfinite = fault.NoAnswer("the density has no finite integral")
 
 func (f *form) isPole() bool { return f.weight < poleWeight }
+
+// coarseFloor leaves 18 bits of the form, or as few as 4 in a region that is small for its
+// distance from zero. It is a power of two, which a bound takes exactly.
+func (f *form) coarseFloor() float64 {
+	return math.Ldexp(1, math.Ilogb(max(min(f.size*0x1p-34, f.spread*0x1p-20), f.size*0x1p-48)))
+}
 
 // weigh measures the density's power law at each wall and crease that some point of
 // the chart's cloud can reach head on.
@@ -114,8 +118,7 @@ func (a approach) measure(d Density) (weight, floor float64) {
 			return weight, fineFloor
 		}
 	}
-	floor = math.Ldexp(1, math.Ilogb(a.size)-coarseBits)
-	return a.weightAt(d, floor), floor
+	return a.weightAt(d, a.coarseFloor()), a.coarseFloor()
 }
 
 func (a approach) weightAt(d Density, slack float64) float64 {

@@ -1,11 +1,13 @@
 package terrain
 
 import (
+	"cmp"
 	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
@@ -17,27 +19,26 @@ func (s *search) followRidges(ctx context.Context, top summit) error {
 	if s.Bounded || n > most {
 		return nil
 	}
-	ends := make([][]float64, 2*n)
-	err := parallel.For(ctx, s.Threads, len(ends), func(_, i int) error {
-		r := ridge{newClimber(s.set, top.point, math.Inf(1)), top, float64(2*(i%2) - 1)}
-		if r.held = i / 2; r.isEndless(ctx) || r.hasFlatTail(ctx) {
-			ends[i] = r.X
+	errs := make([]error, 2*n)
+	err := parallel.For(ctx, s.Threads, len(errs), func(_, i int) error {
+		r := ridge{newClimber(s.set, top.point, math.Inf(1)), s.Terrain, top, float64(2*(i%2) - 1)}
+		r.held = i / 2
+		if fall := r.fall(ctx); fall < 1 || r.hasFlatTail(ctx) {
+			errs[i] = s.Endless(s.Frame.At(r.X))
+		} else if fall < 7 {
+			errs[i] = fault.NotConverged("part of the density's mass lies where its formula is beyond the range or the precision of a float64")
 		}
 		return ctx.Err()
 	})
-	for _, end := range ends {
-		if end != nil && err == nil {
-			return s.Endless(s.Frame.At(end))
-		}
-	}
-	return err
+	return cmp.Or(err, cmp.Or(errs...))
 }
 
 // ridge is the way from a summit along one side of the climber's held axis.
 type ridge struct {
 	*climber
-	top  summit
-	side float64
+	terrain *Terrain
+	top     summit
+	side    float64
 }
 
 // slab climbs in the other coordinates, and returns Laplace's value for the mass between
@@ -60,19 +61,44 @@ func (r ridge) slab(ctx context.Context, distance float64) (logMass float64, los
 	return logMass, lost
 }
 
-// isEndless reports whether the slabs' mass never falls, as far as they can be measured.
-func (r ridge) isEndless(ctx context.Context) bool {
-	const ratio, fall, leastSteps = 10, 1, 4
-	greatest := math.Inf(-1)
+// fall returns how far the logarithm of the slabs' mass has fallen where a float64 can
+// follow the ridge no further. It is +Inf if the ridge has faded before then.
+func (r ridge) fall(ctx context.Context) float64 {
+	const ratio, faded, leastSteps = 10, 10, 4
+	greatest, logMass, lost := math.Inf(-1), 0.0, false
 	for step, distance := 0, 1.0; distance < horizon/1e20; step, distance = step+1, distance*ratio {
-		logMass, lost := r.slab(ctx, distance)
-		if greatest = max(greatest, logMass); !(logMass > greatest-fall) {
-			return false
+		logMass, lost = r.slab(ctx, distance)
+		if math.IsInf(logMass, -1) && step > 0 && r.isOutOfRange(distance) {
+			logMass, _ = r.slab(ctx, r.edge(distance/ratio, distance))
+			return max(greatest, logMass) - logMass
+		}
+		if greatest = max(greatest, logMass); !(logMass > greatest-faded) || lost && step < leastSteps {
+			return math.Inf(1)
 		} else if lost {
-			return step >= leastSteps
+			break
 		}
 	}
-	return true
+	return greatest - logMass
+}
+
+func (r ridge) isOutOfRange(distance float64) bool {
+	t := r.terrain
+	r.X[r.held] = r.top.point[r.held] + r.side*distance
+	x := make([]float64, len(t.spreads))
+	t.placeStraight(x, t.Frame.At(r.X))
+	return t.funnel.isLost(x) || t.density.own != nil && t.density.own.Overflows(x)
+}
+
+// edge returns a distance a little short of where the formula is out of range.
+func (r ridge) edge(near, far float64) float64 {
+	for range 12 {
+		if middle := (near + far) / 2; r.isOutOfRange(middle) {
+			far = middle
+		} else {
+			near = middle
+		}
+	}
+	return 0.9 * near
 }
 
 // hasFlatTail reports whether the slabs' mass has stopped falling very far out. A floor

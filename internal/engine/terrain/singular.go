@@ -63,7 +63,7 @@ func (s *search) poleAt(ctx context.Context, top []float64, rng *rand.Rand) (pol
 		roundOff = max(roundOff, math.Abs(offset)/s.Frame.Axes.At(k, k))
 	}
 	roundOff *= 0x1p-52
-	if pole, found = s.powerLawAt(top, roundOff, rng); !found {
+	if pole, found = s.powerLawAt(top, roundOff, rng); !found || s.isLevelAtZero(top, 1e3*roundOff) {
 		return pole, false
 	}
 	// A line meets only a pole of codimension 1, and meets one sheet of it where several cross.
@@ -85,6 +85,20 @@ func (s *search) poleAt(ctx context.Context, top []float64, rng *rand.Rand) (pol
 	}
 	pole.codimension = float64(len(top) - s.extent(ctx, top, pole.level, aside*roundOff, rng))
 	return pole, true
+}
+
+// isLevelAtZero reports whether what seems a pole is a hill that is narrower than the
+// given distance, in coordinates that are zero there and so can be resolved.
+func (s *search) isLevelAtZero(top []float64, distance float64) bool {
+	zero, beside := s.Frame.At(top), s.Frame.At(top)
+	for k, value := range zero {
+		if reach := distance * s.Frame.Axes.At(k, k); math.Abs(value) < reach {
+			zero[k], beside[k] = 0, 1/horizon
+		} else {
+			beside[k] += reach
+		}
+	}
+	return math.Abs(s.Set.LogDensity(zero)-s.Set.LogDensity(beside)) < 0.01
 }
 
 // near returns a climber at a random point of the region at some distance from another.

@@ -42,8 +42,10 @@ type Terrain struct {
 	warp    *warp
 	funnel  *funnel // may be nil
 	// walls is what the warp leaves of the region, in the basis's coordinates.
-	walls   *convex.Set
-	scratch sync.Pool
+	walls *convex.Set
+	// cornered says that some of those walls may have a pole.
+	cornered bool
+	scratch  sync.Pool
 }
 
 type scratch struct {
@@ -53,7 +55,19 @@ type scratch struct {
 
 // Terrain lays a density on the ground, which must have a dimension.
 func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
-	f := g.newFunnel(d.own)
+	return g.lay(ctx, d, nil)
+}
+
+// Straightened is Terrain in coordinates that also take away the density's funnels and
+// bends, but in which cells prove nothing. It returns nil if the formula shows none.
+func (g *Ground) Straightened(ctx context.Context, d Density) (*Terrain, error) {
+	if f := g.newFunnel(d.own); f != nil {
+		return g.lay(ctx, d, f)
+	}
+	return nil, nil
+}
+
+func (g *Ground) lay(ctx context.Context, d Density, f *funnel) (*Terrain, error) {
 	g, d.envelope = g.straightened(f), f.straighten(d.envelope, true)
 	forms := slices.DeleteFunc(g.forms(d), func(own *form) bool {
 		return own.role == creaseForm && slices.ContainsFunc(own.Terms, func(term expr.Term) bool { return f.replaces(term.Variable) })
@@ -72,7 +86,9 @@ func (g *Ground) Terrain(ctx context.Context, d Density) (*Terrain, error) {
 	if t.isWarped() {
 		allowance = 1e-14
 	}
-	t.walls = b.polyhedron(slices.DeleteFunc(walls, t.warp.holds), allowance).With(g.Body.PullBack(b.toUser, g.Threads))
+	walls = slices.DeleteFunc(walls, t.warp.holds)
+	t.walls = b.polyhedron(walls, allowance).With(g.Body.PullBack(b.toUser, g.Threads))
+	t.cornered = slices.ContainsFunc(walls, (*form).isPole) || !g.Body.IsSpace()
 	t.scratch.New = func() any {
 		bent := len(t.warp.bent)
 		return &scratch{convex.Private(b.toUser.Outputs()), convex.Private(t.Dimension()), convex.Private(bent), convex.Private(bent), t.walls.NewProbe()}
@@ -159,16 +175,28 @@ func (t *Terrain) laid(f func(x []float64) float64, isDensity bool) *convex.Set 
 		if !isDensity || !isFinite(value) {
 			return value
 		}
-		depth := 0.0
-		for i, m := range t.warp.bent {
-			depth = max(depth, m.logFloor-s.logs[i])
-		}
-		if depth > 0 {
-			value += (value - t.floored(s, f, z, math.Log(rise)/depth)) * depth / math.Log(rise)
-		}
-		return t.ceiling.apply(value + logJacobian)
+		return t.ceiling.apply(value + t.gainBelowFloors(s, f, z, value) + logJacobian)
 	}}, t.Dimension())
 	return convex.Space(t.Dimension()).WithDensity(function)
+}
+
+// gainBelowFloors continues f as a power law, from its value at the floors.
+func (t *Terrain) gainBelowFloors(s *scratch, f func([]float64) float64, z []float64, atFloors float64) float64 {
+	var depth, most float64
+	for i := range t.warp.bent {
+		if m := &t.warp.bent[i]; s.logs[i] < m.logFloor {
+			depth, most = max(depth, m.logFloor-s.logs[i]), most+(m.logFloor-s.logs[i])*(1-m.weight)
+		}
+	}
+	if depth == 0 {
+		return 0
+	}
+	gain := (atFloors - t.floored(s, f, z, math.Log(rise)/depth)) * depth / math.Log(rise)
+	if t.cornered {
+		// Close to another pole, its rise would be taken for that of these walls.
+		return min(gain, most)
+	}
+	return gain
 }
 
 // floored evaluates f with each form that is under its floor raised to that, and
@@ -187,6 +215,11 @@ func (t *Terrain) floored(s *scratch, f func([]float64) float64, z []float64, fu
 // Place fills x with the variables at z. One that is nearer to a pole than a float64
 // can tell is put at a tiny distance from zero, or on any other bound.
 func (t *Terrain) Place(x, z []float64) {
+	t.placeStraight(x, z)
+	t.funnel.bend(x)
+}
+
+func (t *Terrain) placeStraight(x, z []float64) {
 	s := t.scratch.Get().(*scratch)
 	defer t.scratch.Put(s)
 	t.warp.open(s.logs, z)
@@ -194,7 +227,6 @@ func (t *Terrain) Place(x, z []float64) {
 		s.logs[i] = max(s.logs[i], math.Log(1e-305))
 	}
 	t.warp.place(x, s.c, s.logs, z)
-	t.funnel.bend(x)
 }
 
 // Check returns an error that wraps [ErrInfinite] if a walk on the density could not

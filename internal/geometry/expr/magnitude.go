@@ -73,3 +73,9 @@ func (n *node) evalTerm(x []float64) float64 {
 	}
 	return math.NaN()
 }
+
+// Overflows reports whether an exponential in the expression is too large for a float64 at x.
+func (e *Expr) Overflows(x []float64) (found bool) {
+	e.root.each(func(n *node) { found = found || n.curve == expCurve && math.IsInf(n.eval(x), 1) })
+	return found
+}

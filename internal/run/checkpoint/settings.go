@@ -49,6 +49,12 @@ func Recall(folder, name string) (value string, found bool) {
 	return value, found
 }
 
+// Recall returns the value that a setting has in the stored record, if that is sound.
+func (r Record) Recall(name string) (value string, found bool) {
+	_, settings, _ := open(r.Path())
+	return lookUp(settings, name)
+}
+
 func lookUp(settings []Setting, name string) (value string, found bool) {
 	if i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == name }); i >= 0 {
 		return settings[i].Value, true
