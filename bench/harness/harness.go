@@ -7,22 +7,15 @@ package harness
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
 )
-
-var shared = flag.String("shared", "../shared", "folder that holds tools/yardstick.go")
-
-// referencePace is the yardstick's result where the carried-over peer figures were taken.
-const referencePace = 570_000
 
 // CPU returns the processor seconds that this process spends while work runs.
 func CPU(work func()) float64 {
@@ -35,17 +28,6 @@ func cpuTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only on a bad argument
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-// Pace runs the yardstick, and returns the factor that carries a peer's rate
-// from the reference machine to this one.
-func Pace() (float64, error) {
-	out, err := exec.Command("go", "run", filepath.Join(*shared, "tools", "yardstick.go")).Output()
-	if err != nil {
-		return 0, fmt.Errorf("running the yardstick: %w", err)
-	}
-	steps, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
-	return steps / referencePace, err
 }
 
 // Peers is a conda-forge environment that is installed on first use.

@@ -3,7 +3,7 @@
 package main
 
 import (
-	"slices"
+	"fmt"
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/format"
@@ -11,46 +11,61 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
+// body is a public model with the flags that it needs, or a body that is built.
 type body struct {
-	name string
-	// Either file names a model among the public data, or build makes the body.
 	file  string
+	flags []string
 	build func() *polytope.System
-	ess   int // at which a run stops
-	// peer is the fastest one on this body, and peerRate its least bulk ESS per
-	// CPU second at the reference pace.
-	peer     string
-	peerRate float64
-	optGP    bool // whether COBRApy is run on it
 }
 
-var bodies = []body{
-	{name: "cube-100", build: func() *polytope.System { return shapes.Cube(100) }, ess: 100_000, peer: "HOPS", peerRate: 139_000},
-	{name: "simplex-100", build: func() *polytope.System { return shapes.Simplex(100) }, ess: 100_000, peer: "HOPS", peerRate: 73_000},
-	{name: "Birkhoff-10", build: func() *polytope.System { return shapes.Birkhoff(10) }, ess: 100_000, peer: "HOPS", peerRate: 31_800},
-	{name: "dense 100 × 1,000", build: func() *polytope.System { return shapes.Tangent(100, 1000, 1) }, ess: 30_000, peer: "HOPS", peerRate: 1730},
-	{name: "e_coli_core", file: "e_coli_core.xml.gz", ess: 100_000, peer: "HOPS", peerRate: 44_000, optGP: true},
-	{name: "iMM904", file: "iMM904.xml.gz", ess: 10_000},
-	{name: "iJO1366", file: "iJO1366.xml.gz", ess: 10_000, peer: "volesti", peerRate: 130, optGP: true},
-	{name: "RECON1", file: "RECON1.xml.gz", ess: 5000},
-	{name: "Recon2", file: "Recon2.v04.mat", ess: 2000},
-	{name: "Human-GEM", file: "Human-GEM.mat", ess: 1000},
-	{name: "Recon3", file: "crhmc_Recon3.mat", ess: 1000},
+var bodies = map[string]body{
+	"cube-100":             {build: func() *polytope.System { return shapes.Cube(100) }},
+	"simplex-100":          {build: func() *polytope.System { return shapes.Simplex(100) }},
+	"Birkhoff-10":          {build: func() *polytope.System { return shapes.Birkhoff(10) }},
+	"dense 10 × 10,000":    {build: func() *polytope.System { return shapes.Tangent(10, 10_000, 1) }},
+	"dense 100 × 1,000":    {build: func() *polytope.System { return shapes.Tangent(100, 1000, 1) }},
+	"dense 1,000 × 10,000": {build: func() *polytope.System { return shapes.Tangent(1000, 10_000, 1) }},
+	"transport 100 × 100":  {build: func() *polytope.System { return shapes.Transport(100, 100) }},
+	"transport 250 × 400":  {build: func() *polytope.System { return shapes.Transport(250, 400) }},
+	"e_coli_core":          {file: "models/e_coli_core.xml.gz"},
+	"iMM904":               {file: "models/iMM904.xml.gz"},
+	"iJO1366":              {file: "models/iJO1366.xml.gz"},
+	"RECON1":               {file: "models/RECON1.xml.gz"},
+	"Recon2":               {file: "models/Recon2.v04.mat"},
+	"Recon3D":              {file: "models/Recon3D.xml.gz"},
+	"Human-GEM":            {file: "models/Human-GEM.mat"},
+	"crhmc_Recon3":         {file: "models/crhmc_Recon3.mat"},
+	"ecYeastGEM_batch":     {file: "hard/ecYeastGEM_batch.mat", flags: []string{"--clip", "1000"}},
+	"ecHumanGEM_batch":     {file: "hard/ecHumanGEM_batch.mat"},
 }
 
-// pickedBodies returns the bodies that the -bodies flag picks among the named
-// ones, or among all if none is named.
-func pickedBodies(names ...string) []body {
-	return slices.DeleteFunc(slices.Clone(bodies), func(b body) bool {
-		return !harness.Picked(*only, b.name) || len(names) > 0 && !slices.Contains(names, b.name)
-	})
-}
+// job is one row of a table: a body's name, and how much to draw from it.
+type job struct{ name, size string }
 
-func (b body) path() string { return harness.Data("models/" + b.file) }
-
-func (b body) system() (*polytope.System, error) {
-	if b.build != nil {
-		return b.build(), nil
+// eachJob prints a row for each job that the -bodies flag picks. The arguments that
+// it passes to cells start with the body's file.
+func eachJob(jobs []job, cells func(j job, args []string) ([]string, error)) error {
+	for _, j := range jobs {
+		if !harness.Picked(*only, j.name) {
+			continue
+		}
+		var row []string
+		path, err := bodies[j.name].path()
+		if err == nil {
+			row, err = cells(j, append([]string{path, j.size}, bodies[j.name].flags...))
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", j.name, err)
+		}
+		harness.Row(append([]string{j.name}, row...)...)
 	}
-	return format.ReadModel(b.path())
+	return nil
+}
+
+func (b body) path() (string, error) {
+	if b.build == nil {
+		return harness.Data(b.file), nil
+	}
+	path := harness.Scratch("body.lp")
+	return path, format.WriteModel(path, b.build())
 }

@@ -3,115 +3,83 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
-	"syscall"
-	"time"
+	"slices"
 
 	"github.com/carom-mc/carom/bench/harness"
 )
 
-// peerPipeline is the seconds that HiGHS, rounding and volesti together need to
-// get 1,000 effective samples of iJO1366, at the reference pace.
-const peerPipeline = 31
+const thousand = "--draws=1000"
 
-// timing is one run of the command, as a user waits for it.
-type timing struct {
-	Seconds              struct{ Read, Prepare, Sample, Diagnose, Write float64 }
-	wall, cpu, megabytes float64
-}
-
-// carom returns the quickest of a few runs of "carom sample".
-func (b bench) carom(runs int, args ...string) (best timing, err error) {
-	binary := filepath.Join(b.scratch, "carom")
-	if _, err := os.Stat(binary); err != nil {
-		if out, err := exec.Command("go", "build", "-o", binary, "./cmd/carom").CombinedOutput(); err != nil {
-			return best, fmt.Errorf("%w: %s", err, out)
-		}
+func command() error {
+	variants, err := onOneThread()
+	if err != nil {
+		return err
 	}
-	for run := range runs {
-		command := exec.Command(binary, append([]string{"sample", "--json", "--seed", "1"}, args...)...)
-		command.Stderr = os.Stderr
-		start := time.Now()
-		out, err := command.Output()
+	harness.Header(append([]string{"one thread", "run", "peak MB", "CPU seconds"}, earlierTitles(variants)...)...)
+	return eachJob([]job{
+		{"e_coli_core", thousand}, {"iMM904", thousand}, {"iJO1366", thousand}, {"RECON1", thousand}, {"Human-GEM", thousand}, {"Recon3D", thousand},
+		{"dense 10 × 10,000", thousand}, {"e_coli_core", "--ess=50000"}, {"simplex-100", "--ess=50000"},
+	}, func(j job, args []string) ([]string, error) {
+		runs, err := sideBySide(variants, args, cpuSeconds)
 		if err != nil {
-			return best, err
+			return nil, err
 		}
-		state := command.ProcessState
-		t := timing{wall: time.Since(start).Seconds(), cpu: (state.UserTime() + state.SystemTime()).Seconds(), megabytes: peakMegabytes(state)}
-		if err := json.Unmarshal(out, &t); err != nil {
-			return best, err
+		row := []string{j.size, figure(runs[0].Megabytes), figure(runs[0].CPU)}
+		for _, earlier := range runs[1:] {
+			row = append(row, figure(earlier.CPU), figure(earlier.CPU/runs[0].CPU))
 		}
-		if run == 0 || t.wall < best.wall {
-			best = t
-		}
-	}
-	return best, nil
+		return row, nil
+	})
 }
 
-func peakMegabytes(state *os.ProcessState) float64 {
-	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS == "darwin" {
-		return peak / 1e6
+func threads() error {
+	variants, err := current("--threads", "1", "2")
+	if err != nil {
+		return err
 	}
-	return peak * 1024 / 1e6
-}
-
-// repeats is how often a body's run is worth repeating.
-func (b body) repeats() int {
-	if b.ess >= 5000 {
-		return 3
-	}
-	return 1
-}
-
-func (b bench) command() error {
-	harness.Header("`--ess 1000 -o draws.csv`", "seconds", "CPU seconds", "peak MB", "peer pipeline over CPU seconds")
-	for _, body := range pickedBodies("e_coli_core", "iJO1366", "Human-GEM", "Recon3") {
-		t, err := b.carom(body.repeats(), body.path(), "--ess", "1000", "-o", filepath.Join(b.scratch, "draws.csv"))
-		if err != nil {
-			return err
-		}
-		ratio := ""
-		if body.name == "iJO1366" {
-			ratio = figure(peerPipeline / b.pace / t.cpu)
-		}
-		harness.Row(body.name, seconds(t.wall), seconds(t.cpu), figure(t.megabytes), ratio)
-	}
-	return nil
-}
-
-func (b bench) threads() error {
 	harness.Header("`--ess 10000`", "one thread, s", "two threads, s", "ratio")
-	for _, body := range pickedBodies("iJO1366", "RECON1") {
-		one, err := b.carom(body.repeats(), body.path(), "--ess", "10000", "--threads", "1")
+	return eachJob([]job{{"iJO1366", "--ess=10000"}, {"Recon3D", "--ess=10000"}}, func(_ job, args []string) ([]string, error) {
+		runs, err := sideBySide(variants, args, wallSeconds)
 		if err != nil {
+			return nil, err
+		}
+		return []string{figure(runs[0].Wall), figure(runs[1].Wall), figure(runs[0].Wall / runs[1].Wall)}, nil
+	})
+}
+
+// stages shows what writing adds, in each format.
+func stages() error {
+	for _, format := range []string{"csv", "npz", "parquet"} {
+		path := harness.Scratch("draws." + format)
+		err := byStage("to "+format, []job{{"iJO1366", "--ess=10000"}}, "-o", path)
+		if _ = os.Remove(path); err != nil {
 			return err
 		}
-		two, err := b.carom(body.repeats(), body.path(), "--ess", "10000", "--threads", "2")
-		if err != nil {
-			return err
-		}
-		harness.Row(body.name, seconds(one.wall), seconds(two.wall), figure(one.wall/two.wall))
 	}
 	return nil
 }
 
-func (b bench) stages() error {
-	harness.Header("`--ess 10000`, seconds", "read", "prepare", "sample", "diagnose", "write")
-	for _, c := range [][2]string{{"iJO1366.xml.gz", "csv"}, {"iJO1366.json.gz", "npz"}, {"coupled_SYN.mat", "parquet"}} {
-		t, err := b.carom(1, harness.Data("models/"+c[0]), "--ess", "10000", "-o", filepath.Join(b.scratch, "draws."+c[1]))
-		if err != nil {
-			return err
-		}
-		s := t.Seconds
-		harness.Row(c[0]+" to "+c[1], seconds(s.Read), seconds(s.Prepare), seconds(s.Sample), seconds(s.Diagnose), seconds(s.Write))
-	}
-	return nil
+func scale() error {
+	return byStage("body", []job{
+		{"transport 100 × 100", thousand}, {"transport 250 × 400", thousand}, {"dense 1,000 × 10,000", thousand}, {"ecHumanGEM_batch", thousand},
+		{"Birkhoff-10", "--draws=1000000"}, {"Birkhoff-10", "--draws=4000000"},
+	})
 }
 
-func seconds(value float64) string { return fmt.Sprintf("%.2f", value) }
+// byStage prints the seconds that each stage of one run takes on all cores.
+func byStage(title string, jobs []job, flags ...string) error {
+	variants, err := current("--threads", "0")
+	if err != nil {
+		return err
+	}
+	harness.Header(title, "run", "read", "prepare", "sample", "diagnose", "write", "peak MB")
+	return eachJob(jobs, func(j job, args []string) ([]string, error) {
+		t, err := variants[0].run(1, slices.Concat(args, flags))
+		s, row := t.Seconds, []string{j.size}
+		for _, value := range []float64{s.Read, s.Prepare, s.Sample, s.Diagnose, s.Write, t.Megabytes} {
+			row = append(row, figure(value))
+		}
+		return row, err
+	})
+}

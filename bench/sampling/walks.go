@@ -3,157 +3,82 @@
 package main
 
 import (
-	"context"
 	_ "embed"
 	"fmt"
-	"math"
-	"path/filepath"
-	"runtime"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"os"
+	"slices"
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/internal/simd"
-	"github.com/carom-mc/carom/sample"
 )
 
 //go:embed peers.py
 var peersScript string
 
-// rates are least effective sample sizes per second of sampling on one core.
-type rates struct{ bulk, tail float64 }
-
-func ratesOf(run *sample.Run) rates {
-	r := rates{math.Inf(1), math.Inf(1)}
-	for _, s := range run.Stats {
-		if s.SD > 0 {
-			r = rates{min(r.bulk, s.BulkESS), min(r.tail, s.TailESS)}
-		}
+func walks() error {
+	variants, err := onOneThread()
+	if err != nil {
+		return err
 	}
-	seconds := run.Times.Sample.Seconds()
-	return rates{r.bulk / seconds, r.tail / seconds}
-}
-
-// onOneCore returns the quickest of a few runs with nothing, not even the
-// collector, on another core. They share a seed, so only their times differ.
-func onOneCore(target sample.Target, ess, runs int) (best *sample.Run, err error) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for range runs {
-		runtime.GC()
-		run, err := sample.Walk(context.Background(), target, sample.Options{ESS: ess, Seed: 1, Threads: 1})
+	titles := append([]string{"body", "dimension", "walk", "bulk ESS/s", "tail ESS/s"}, earlierTitles(variants)...)
+	if *peers {
+		titles = append(titles, "ArviZ's ESS over Carom's", "COBRApy's OptGP")
+	}
+	harness.Header(titles...)
+	return eachJob([]job{
+		{"cube-100", "--ess=100000"}, {"simplex-100", "--ess=100000"}, {"Birkhoff-10", "--ess=100000"}, {"dense 100 × 1,000", "--ess=10000"},
+		{"e_coli_core", "--ess=100000"}, {"iMM904", "--ess=10000"}, {"iJO1366", "--ess=10000"}, {"RECON1", "--ess=5000"},
+		{"Recon2", "--ess=2000"}, {"ecYeastGEM_batch", "--ess=2000"}, {"Human-GEM", "--ess=2000"}, {"Recon3D", "--ess=2000"}, {"crhmc_Recon3", "--ess=2000"},
+	}, func(j job, args []string) ([]string, error) {
+		runs, err := sideBySide(variants, args, bulkRate)
 		if err != nil {
 			return nil, err
 		}
-		if best == nil || run.Times.Sample < best.Times.Sample {
-			best, run = run, best
+		bulk, tail := runs[0].rates()
+		row := []string{fmt.Sprint(runs[0].Dimension), runs[0].Walk, figure(bulk), figure(tail)}
+		for _, earlier := range runs[1:] {
+			row = append(row, figure(bulkRate(earlier)), figure(bulk/bulkRate(earlier)))
 		}
-		if run != nil {
-			run.Close()
+		if !*peers {
+			return row, nil
 		}
-	}
-	return best, nil
+		cells, err := peerCells(variants[0], j.name, args)
+		return append(row, cells...), err
+	})
 }
 
-func (b body) target() (sample.Target, error) {
-	system, err := b.system()
-	if err != nil {
-		return sample.Target{}, err
+func peerCells(carom variant, name string, args []string) ([]string, error) {
+	path := harness.Scratch("draws.npz")
+	defer os.Remove(path)
+	t, err := carom.run(1, append(slices.Clip(args), "-o", path))
+	var arviZ, optGP struct{ ESS, Seconds float64 }
+	if err == nil {
+		err = harness.Polytopes.Python(&arviZ, peersScript, "ess", path)
 	}
-	return sample.PolytopeTarget(context.Background(), system, sample.Options{})
+	cells := []string{fmt.Sprintf("%.4f", arviZ.ESS/t.Seconds.Sample/bulkRate(t)), ""}
+	if err == nil && (name == "e_coli_core" || name == "iJO1366") {
+		err = harness.Polytopes.Python(&optGP, peersScript, "optgp", args[0])
+		cells[1] = fmt.Sprintf("ESS %.0f in %.0f s", optGP.ESS, optGP.Seconds)
+	}
+	return cells, err
 }
 
-func (b bench) walks() error {
-	harness.Header("body", "dimension", "walk", "bulk ESS/s", "tail ESS/s", "bulk ESS/s by ArviZ", "best peer, carried over", "ratio", "OptGP, measured")
-	for _, body := range pickedBodies() {
-		if err := b.walkRow(body); err != nil {
-			return fmt.Errorf("%s: %w", body.name, err)
-		}
-	}
-	return nil
-}
-
-func (b bench) walkRow(body body) error {
-	target, err := body.target()
-	if err != nil {
-		return err
-	}
-	run, err := onOneCore(target, body.ess, body.repeats())
-	if err != nil {
-		return err
-	}
-	defer run.Close()
-	r := ratesOf(run)
-	var checked, peer, ratio, optGP string
-	if body.peer != "" {
-		peer, ratio = body.peer+" "+figure(body.peerRate*b.pace), figure(r.bulk/(body.peerRate*b.pace))
-	}
-	if *peers {
-		if checked, err = b.rateByArviZ(run); err != nil {
-			return err
-		}
-	}
-	if *peers && body.optGP {
-		if optGP, err = runOptGP(body); err != nil {
-			return err
-		}
-	}
-	harness.Row(body.name, fmt.Sprint(run.Dimension), run.Walk, figure(r.bulk), figure(r.tail), checked, peer, ratio, optGP)
-	return nil
-}
-
-type peerRun struct{ ESS, Seconds float64 }
-
-func (b bench) rateByArviZ(run *sample.Run) (string, error) {
-	path := filepath.Join(b.scratch, "draws.npz")
-	if err := run.WriteFile(context.Background(), path); err != nil {
-		return "", err
-	}
-	var found peerRun
-	err := harness.Polytopes.Python(&found, peersScript, "ess", path)
-	return figure(found.ESS / run.Times.Sample.Seconds()), err
-}
-
-func runOptGP(body body) (string, error) {
-	var found peerRun
-	err := harness.Polytopes.Python(&found, peersScript, "optgp", body.path())
-	return fmt.Sprintf("ESS %.0f in %.0f s", found.ESS, found.Seconds), err
-}
-
-func (b bench) kernels() error {
-	header := []string{"bulk ESS/s"}
+func kernels() error {
+	var levels []string
 	for _, level := range simd.Supported() {
-		header = append(header, string(level))
+		levels = append(levels, string(level))
 	}
-	harness.Header(header...)
-	for _, body := range pickedBodies("simplex-100", "dense 100 × 1,000", "e_coli_core", "iJO1366") {
-		target, err := body.target()
-		if err != nil {
-			return err
-		}
-		row := []string{body.name}
-		for _, level := range simd.Supported() {
-			restore := simd.Use(level)
-			run, err := onOneCore(target, body.ess/4, 2)
-			restore()
-			if err != nil {
-				return err
+	variants, err := current("--kernel", levels...)
+	if err != nil {
+		return err
+	}
+	harness.Header(append([]string{"bulk ESS/s"}, levels...)...)
+	return eachJob([]job{{"simplex-100", "--ess=25000"}, {"dense 100 × 1,000", "--ess=2500"}, {"e_coli_core", "--ess=25000"}, {"iJO1366", "--ess=2500"}},
+		func(_ job, args []string) (row []string, err error) {
+			runs, err := sideBySide(variants, append(args, "--threads", "1"), bulkRate)
+			for _, t := range runs {
+				row = append(row, figure(bulkRate(t)))
 			}
-			row = append(row, figure(ratesOf(run).bulk))
-			run.Close()
-		}
-		harness.Row(row...)
-	}
-	return nil
+			return row, err
+		})
 }
-
-// figure prints three significant digits, with commas between thousands.
-func figure(value float64) string {
-	if value < 100 {
-		return fmt.Sprintf("%.3g", value)
-	}
-	unit := math.Pow(10, math.Floor(math.Log10(value))-2)
-	return english.Sprintf("%.0f", math.Round(value/unit)*unit)
-}
-
-var english = message.NewPrinter(language.English)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/carom-mc/carom/internal/app/task"
+	"github.com/carom-mc/carom/sample"
 )
 
 func init() { commands = append(commands, newBatchCommand) }
@@ -36,7 +37,7 @@ say which conditions are lethal or change nothing, and what changes most.`,
 	passed.AddFlag(flags.Lookup("kernel"))
 	new(task.Draws).Bind(passed)
 	flags.AddFlagSet(passed)
-	c.completes("walk", task.Walks...)
+	c.completes("walk", sample.Walks()...)
 	c.addSeed()
 	flags.StringVarP(&t.Folder, "output", "o", "", "the batch's `FOLDER`")
 	flags.StringVar(&t.Table, "table", "", "take the conditions from this CSV `FILE`")

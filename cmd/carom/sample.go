@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carom-mc/carom/internal/app/task"
+	"github.com/carom-mc/carom/sample"
 )
 
 func init() { commands = append(commands, newSampleCommand) }
@@ -29,7 +30,7 @@ and exits with status 4 if the run has not converged.`,
 	c.addOutput("write the draws to this .csv, .npz or .parquet file")
 	c.addSeed()
 	t.Bind(c.Flags())
-	c.completes("walk", task.Walks...)
+	c.completes("walk", sample.Walks()...)
 	c.addCheckpoint()
 	c.Flags().IntVar(&t.Shards, "shards", 0, "only warm up, and keep a plan for `K` shards in the checkpoint; see 'carom batch'")
 	c.Flags().IntVar(&t.Shard, "shard", 0, "run shard `I` of the checkpoint's plan; 'carom merge' then joins them")

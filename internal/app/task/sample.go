@@ -33,9 +33,6 @@ type Draws struct {
 // defaultDraws is what package sample gives if no size is asked for.
 const defaultDraws = 1000
 
-// Walks lists the names that --walk takes.
-var Walks = []string{"billiard", "coordinate", "hit-and-run", "ball", "metropolis", "shake-and-bake", "rejection", "exact"}
-
 // Bind declares the flags that 'carom sample' shares with the conditions of a batch.
 func (d *Draws) Bind(flags *pflag.FlagSet) {
 	d.flags = flags
@@ -46,14 +43,14 @@ func (d *Draws) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&d.measured, "measured", "", "make the means agree with this `FILE`, a sheet of id,value,sd")
 	flags.BoolVar(&d.boundary, "boundary", false, "draw from the surface, uniformly by area")
 	flags.BoolVar(&d.ranges, "ranges", false, "also keep each variable's exact range in the run, for its histograms")
-	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(Walks, ", ")+" (default: the fastest on this body)")
+	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(sample.Walks(), ", ")+" (default: the fastest on this body)")
 	flags.IntVar(&d.opts.Chains, "chains", 0, "number of chains; more can use more cores (default: 8 to 64, by the size of the run)")
 }
 
 // check refuses what is wrong whatever the model.
 func (d *Draws) check() error {
-	if d.opts.Walk != "" && !slices.Contains(Walks, strings.ToLower(d.opts.Walk)) {
-		return fault.Invalid("there is no walk %q; choose from %s", d.opts.Walk, strings.Join(Walks, ", "))
+	if d.opts.Walk != "" && !slices.Contains(sample.Walks(), strings.ToLower(d.opts.Walk)) {
+		return fault.Invalid("there is no walk %q; choose from %s", d.opts.Walk, strings.Join(sample.Walks(), ", "))
 	}
 	if d.opts.Draws != 0 && d.opts.ESS != 0 {
 		return fault.Invalid("ask for a number of draws or for an effective sample size, not for both")
