@@ -25,7 +25,7 @@ func (o Options) regionRecord(method string, region checkpoint.Setting) checkpoi
 	if o.hasOldPhases() {
 		name = "phases-again"
 	}
-	return o.record(name, checkpoint.Set("method", method), region)
+	return o.record(name, region, checkpoint.Set("method", method))
 }
 
 // hasOldPhases reports whether release 0.1.0 began the checkpoint on such a region. Its sums
