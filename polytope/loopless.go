@@ -137,7 +137,7 @@ func (r *LoopRemover) room(point []float64) (lower, upper []float64) {
 	lower, upper = make([]float64, size), make([]float64, size)
 	for k, j := range r.Variables {
 		v := r.system.Variables[j]
-		most := point[j] - min(max(0, v.Lower), v.Upper)
+		most := point[j] - v.nearestZero()
 		if lower[k], upper[k] = min(most, 0), max(most, 0); r.isNet(k) {
 			lower[k], upper[k] = min(point[j]-v.Upper, 0), max(point[j]-v.Lower, 0)
 		}
@@ -154,6 +154,8 @@ func (r *LoopRemover) room(point []float64) (lower, upper []float64) {
 	}
 	return lower, upper
 }
+
+func (v Variable) nearestZero() float64 { return min(max(0, v.Lower), v.Upper) }
 
 func (r *LoopRemover) cost(point []float64) []float64 {
 	const tieBreak = 1e-4
@@ -174,7 +176,7 @@ func (r *LoopRemover) largest(point []float64) (largest float64) {
 }
 
 // subtract takes the solver's cycle from the point. A flux of which only the point's own
-// round-off is left becomes zero.
+// round-off could still go is put exactly at its least.
 func (r *LoopRemover) subtract(point []float64, solver *simplex.Solver) {
 	residue := min(1e-12*r.largest(point), 1e-10)
 	for k, j := range r.Variables {
@@ -182,11 +184,12 @@ func (r *LoopRemover) subtract(point []float64, solver *simplex.Solver) {
 		if cycle == 0 {
 			continue
 		}
+		v := r.system.Variables[j]
 		size, left := math.Abs(point[j]), point[j]-cycle
-		if left*point[j] < 0 && !r.isNet(k) || math.Abs(left) <= min(max(residue, 1e-15*size), 1e-6*size) {
-			left = 0
+		if least := v.nearestZero(); (left-least)*point[j] < 0 && !r.isNet(k) || math.Abs(left-least) <= min(max(residue, 1e-15*size), 1e-6*size) {
+			left = least
 		}
-		point[j] = min(max(left, r.system.Variables[j].Lower), r.system.Variables[j].Upper)
+		point[j] = min(max(left, v.Lower), v.Upper)
 	}
 }
 
