@@ -52,7 +52,7 @@ func (s *System) checkFraction(fraction float64) error {
 	case !(0 <= fraction && fraction <= 1):
 		return fault.Invalid("the fraction must lie between 0 and 1, not %v", fraction)
 	case len(s.Objective.Terms) == 0:
-		return fault.Invalid("the model has no objective; limit a variable with --bound or --where instead")
+		return fault.Invalid("the model has no objective; %s", fault.SetLimit)
 	}
 	return nil
 }

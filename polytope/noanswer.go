@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/linprog"
 )
 
@@ -182,7 +183,7 @@ type UnboundedError struct {
 }
 
 func (e *UnboundedError) Error() string {
-	return fmt.Sprintf("%s in the direction\n  %s\nBound one of these variables, or close every infinite bound",
+	return fmt.Sprintf("%s in the direction\n  %s\nBound one of these variables, or "+fault.CloseBounds,
 		e.subject, list(e.Direction, func(m Motion) string { return fmt.Sprintf("%s %+.4g", m.Name, m.Rate) }))
 }
 

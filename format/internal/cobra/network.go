@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -115,7 +116,7 @@ func (n *network) row(id string) int {
 }
 
 func unsupported(key string) error {
-	return fmt.Errorf("%q is not supported; save the model as SBML or LP, or use --where", key)
+	return fmt.Errorf("%q is not supported; save the model as SBML or LP, or %s", key, fault.AddAsEdit)
 }
 
 func (n *network) finish() (*polytope.System, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -169,7 +170,7 @@ func (p *parser) sum(row int) (constant float64, variables int) {
 		case hasNumber:
 			constant += factor
 		case p.token.text == "[" && row != model.Objective:
-			p.Failf("quadratic constraints are not supported in a file; remove it, and give it to --where")
+			p.Failf("quadratic constraints are not supported in a file; remove it, and %s", fault.AddAsEdit)
 		case p.token.text != "[" && (signed || row != model.Objective):
 			p.expected("a number or a variable")
 		}

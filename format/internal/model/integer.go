@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -26,6 +27,5 @@ func newIntegerError(system *polytope.System, integers map[int]bool) *IntegerErr
 }
 
 func (e *IntegerError) Error() string {
-	return fmt.Sprintf("the model has integer variables (%s), so its points do not form a convex body; "+
-		"use --relax to take them as continuous", Some(e.names))
+	return fmt.Sprintf("the model has integer variables (%s), so its points do not form a convex body; %s", Some(e.names), fault.Relax)
 }

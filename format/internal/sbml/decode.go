@@ -9,6 +9,7 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/polytope"
 )
@@ -115,7 +116,7 @@ func (d *decoder) entry(name string) {
 	case "rateRule", "eventAssignment":
 		doc.changing[cmp.Or(d.keep("variable"), "?")] = name
 	case "algebraicRule", "constraint":
-		d.failf("<%s> is not supported; remove it, and state it with --where if it limits fluxes", name)
+		d.failf("<%s> is not supported; remove it, and if it limits fluxes, %s", name, fault.AddAsEdit)
 	case "submodel":
 		d.failf("submodels (the comp package) are not supported; flatten the model with libSBML")
 	}

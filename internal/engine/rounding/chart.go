@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/internal/engine/population"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/polytope"
 )
@@ -119,7 +120,7 @@ func (p *Problem) explain(err error, frame convex.Map) error {
 	if p.Density != nil {
 		err = fmt.Errorf("%w and the density has no finite integral on it", err)
 	}
-	return fmt.Errorf("%w: the walk finds no end to %s\nBound that variable, or close every infinite bound with --clip, such as --clip 1000",
+	return fmt.Errorf("%w: the walk finds no end to %s\nBound that variable, or "+fault.CloseBounds,
 		err, p.System.Variables[floats.MaxIdx(widths)].Name)
 }
 
