@@ -60,7 +60,11 @@ func (r *Run) agree() error {
 	if c.Parsimony > 0 {
 		total := new(diagnose.Analyzer).Of(totals)
 		a.LeastTotal, a.MeanTotal, a.StandardError = c.LeastTotal, total.Mean, total.MCSE
-		if math.Abs(total.Mean-c.Parsimony*c.LeastTotal) > 0.1*(c.Parsimony-1)*c.LeastTotal+8*total.MCSE && count >= leastESS {
+		miss := total.Mean - c.Parsimony*c.LeastTotal
+		if r.Loopless { // the loops' flux is gone from the total
+			miss = max(miss, 0)
+		}
+		if math.Abs(miss) > 0.1*(c.Parsimony-1)*c.LeastTotal+8*total.MCSE && count >= leastESS {
 			r.doubt(fmt.Sprintf("the law could not be tilted to %g times the least total flux", c.Parsimony))
 		}
 	}

@@ -28,7 +28,7 @@ func (r *Run) Swelling() *Swelling {
 		if !known.Loop || stats.SD < wide*max(-v.Lower, v.Upper) {
 			continue
 		}
-		if found.Share += size; known.Cycle {
+		if found.Share += size; known.Cycle && !r.Loopless {
 			found.Cycles++
 		} else {
 			found.Routes++

@@ -40,6 +40,9 @@ func Boundary(ctx context.Context, region body.Region, opts Options) (*Run, erro
 
 // BoundaryTarget is to [Boundary] as [BodyTarget] is to [Body].
 func BoundaryTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
+	if opts.Loopless {
+		return Target{}, errLoopless
+	}
 	target, err := chartTarget(ctx, region, opts, boundaryWalks)
 	target.Law = "boundary"
 	return target, err
@@ -62,6 +65,9 @@ func prepareAndWalk(ctx context.Context, opts Options, prepare func() (Target, e
 // BodyTarget rounds a region and chooses its walk. The target can serve any
 // number of runs.
 func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
+	if opts.Loopless {
+		return looplessBodyTarget(ctx, region, opts)
+	}
 	opts.Walk = strings.ToLower(opts.Walk)
 	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && polytopeWalks[opts.Walk] != nil {
 		opts.Density = cmp.Or(density, opts.Density)

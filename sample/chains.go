@@ -125,7 +125,9 @@ func (c *chains) record(ctx context.Context, number, from, to int, staged []floa
 			if err := advance(ctx, group, c.Spacing); err != nil {
 				return err
 			}
-			group.Positions(staged[t*stride:][:stride])
+			if err := drawPositions(ctx, group, staged[t*stride:][:stride]); err != nil {
+				return err
+			}
 		}
 		if err := c.store.Put(number*width, width, count, staged, stride, c.recorded); err != nil {
 			return err

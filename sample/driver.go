@@ -42,6 +42,9 @@ func Walk(ctx context.Context, target Target, opts Options) (*Run, error) {
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) && d.store.Length() > 0 {
 		err = d.giveUp(context.WithoutCancel(ctx), fmt.Sprintf("it was stopped early (%v)", context.Cause(ctx)))
 	}
+	if err == nil {
+		err = run.noteLoops(d.groups, nil)
+	}
 	return run.outcome(err)
 }
 

@@ -47,6 +47,9 @@ func Merge(ctx context.Context, opts Options) (*Run, error) {
 	if err == nil {
 		_, err = run.judge(ctx, wanted.goal(p.Chains, len(run.coordinates)), opts.Progress)
 	}
+	if err == nil {
+		err = run.noteLoops(nil, shards)
+	}
 	return run.outcome(err)
 }
 

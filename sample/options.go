@@ -24,6 +24,9 @@ type Options struct {
 	// See [polytope.Calibration] for the law, and [Run.Agreement] for the outcome.
 	Parsimony    float64
 	Measurements []polytope.Measurement
+	// Loopless takes the internal cycles out of each draw before it is kept and judged;
+	// see [polytope.LoopRemover]. The notes name any that a limit forces.
+	Loopless bool
 	// Walk is one of [Walks]. By default the fastest is chosen.
 	Walk string
 	// Chains is the number of chains, which is rounded up to fill the walk's

@@ -25,6 +25,9 @@ func Polytope(ctx context.Context, system *polytope.System, opts Options) (*Run,
 // PolytopeTarget reduces and rounds a system's body and chooses its walk. The
 // target can serve any number of runs.
 func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) (Target, error) {
+	if opts.Loopless {
+		return looplessTarget(ctx, system, opts, func(opts Options) (Target, error) { return PolytopeTarget(ctx, system, opts) })
+	}
 	if err := opts.validate(); err != nil {
 		return Target{}, err
 	}

@@ -19,7 +19,9 @@ func (r *Run) Stream(ctx context.Context, draws int, visit func(chain int, draw 
 			if err := advance(ctx, group, r.Spacing); err != nil {
 				return err
 			}
-			group.Positions(positions)
+			if err := drawPositions(ctx, group, positions); err != nil {
+				return err
+			}
 			for lane := range width {
 				for i, coordinate := range r.coordinates {
 					y[i] = positions[coordinate*width+lane]

@@ -33,6 +33,8 @@ type Subject struct {
 	// Calibration is set where the law has parsimony or measurements.
 	Calibration *polytope.Calibration
 	Dimension   int
+	// Loopless says that draws lose their loops, which may leave a variable always zero.
+	Loopless bool
 	// Notes say how the model was read, edited and reduced.
 	Notes []string
 	// Description goes into the file of draws as it is.

@@ -57,13 +57,15 @@ func (r *Run) conclude(stats []diagnose.Stats, length int, needed float64) {
 	}
 
 	verdict := diagnose.Judge(stats, r.Chains, length/partsOf(r.Chains, length))
-	if still := slices.IndexFunc(stats, func(s diagnose.Stats) bool { return s.SD == 0 }); still >= 0 {
+	if still := slices.IndexFunc(stats, func(s diagnose.Stats) bool { return s.SD == 0 }); still >= 0 && !r.Loopless {
 		verdict.Converged, verdict.Worst, verdict.Reason = false, still, "it should vary, but no chain moved it"
 	}
 	r.MinESS, r.MaxRHat = verdict.MinESS, verdict.MaxRHat
 	r.Worst = slices.IndexFunc(r.readouts, func(readout polytope.Readout) bool { return readout.Wall == verdict.Worst })
 	r.Converged, r.Reason = verdict.Converged && r.MinESS >= needed, ""
-	if name := r.variables[r.Worst].Name; !verdict.Converged {
+	if verdict.Worst < 0 { // nothing is left to vary once the loops are gone
+		r.Worst, r.Converged = -1, true
+	} else if name := r.variables[r.Worst].Name; !verdict.Converged {
 		r.Reason = name + ": " + verdict.Reason
 	} else if !r.Converged {
 		r.Reason = shortfall(name, r.MinESS, needed)

@@ -41,6 +41,7 @@ func (d *Draws) Bind(flags *pflag.FlagSet) {
 	d.Region.Bind(flags)
 	flags.Float64Var(&d.opts.Parsimony, "parsimony", 0, "favour little flux, so that the mean total is `F` times the least, such as 1.1")
 	flags.StringVar(&d.measured, "measured", "", "make the means agree with this `FILE`, a sheet of id,value,sd")
+	flags.BoolVar(&d.opts.Loopless, "loopless", false, "take the internal cycles out of each draw, keeping its exchanges and objective")
 	flags.BoolVar(&d.boundary, "boundary", false, "draw from the surface, uniformly by area")
 	flags.BoolVar(&d.ranges, "ranges", false, "also keep each variable's exact range in the run, for its histograms")
 	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(sample.Walks(), ", ")+" (default: the fastest on this body)")
