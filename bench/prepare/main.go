@@ -63,7 +63,7 @@ func seconds(cores int, work func()) float64 {
 func figure(x float64) string { return fmt.Sprintf("%.2g", x) }
 
 func timeModels(names []string) (err error) {
-	harness.Header("model", "variables", "dimension", "read, s", "on two cores", "prepare, s")
+	harness.Header("model", "variables", "dimension", "read, s", "on two cores", "prepare, s", "on two cores")
 	for _, name := range names {
 		var system *polytope.System
 		read := func() { system, err = format.ReadModel(harness.Data("models/" + name)) }
@@ -72,11 +72,12 @@ func timeModels(names []string) (err error) {
 			return err
 		}
 		var body *polytope.Rounded
-		prepare := seconds(1, func() { body, err = system.Round(context.Background(), polytope.RoundOptions{}) })
+		round := func() { body, err = system.Round(context.Background(), polytope.RoundOptions{}) }
+		alone, shared := seconds(1, round), seconds(2, round)
 		if err != nil {
 			return err
 		}
-		harness.Row(name, fmt.Sprint(len(system.Variables)), fmt.Sprint(body.Dimension()), figure(one), figure(two), figure(prepare))
+		harness.Row(name, fmt.Sprint(len(system.Variables)), fmt.Sprint(body.Dimension()), figure(one), figure(two), figure(alone), figure(shared))
 	}
 	return nil
 }

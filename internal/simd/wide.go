@@ -51,13 +51,35 @@ func addWidePortable(p *WideProduct, sums []Wide, first, t, count int) {
 		for k := range p.Depth {
 			b := p.B[c*p.BStride+k*p.BStep]
 			for i, a := range p.A[k*p.AStride+first:][:len(rows)] {
-				// Knuth's two-sum, in which the term's part also takes the product's rounding error.
-				s := &column[rows[i]]
-				next := s.Hi + float64(a.Hi*b.Hi)
-				part := next - s.Hi
-				lost := math.FMA(a.Lo, b.Hi, math.FMA(a.Hi, b.Lo, math.FMA(a.Hi, b.Hi, -part)))
-				s.Hi, s.Lo = next, s.Lo+(lost+(s.Hi-(next-part)))
+				column[rows[i]] = column[rows[i]].plus(a, b)
 			}
 		}
 	}
+}
+
+// plus returns a running sum plus a·b. It is Knuth's two-sum, in which the term's
+// part also takes the product's rounding error.
+func (s Wide) plus(a, b Wide) Wide {
+	next := s.Hi + float64(a.Hi*b.Hi)
+	part := next - s.Hi
+	return Wide{next, s.Lo + (math.FMA(a.Lo, b.Hi, math.FMA(a.Hi, b.Lo, math.FMA(a.Hi, b.Hi, -part))) + (s.Hi - (next - part)))}
+}
+
+// DotWide adds each a[k]·x[rows[k]] to a running sum. It goes down through a, as
+// a backward solve does. Rows are not checked against the length of x.
+func DotWide(sum Wide, a, x []Wide, rows []int32) Wide {
+	a = a[:len(rows)]
+	left := len(rows)
+	if left >= 3*LaneCount {
+		var sums [LaneCount]Wide
+		var lanes int
+		left, lanes = dotWideTail(&sums, a, x, rows)
+		for _, lane := range sums[:lanes] {
+			sum = sum.plus(lane, Wide{Hi: 1})
+		}
+	}
+	for k := left - 1; k >= 0; k-- {
+		sum = sum.plus(a[k], x[rows[k]])
+	}
+	return sum
 }

@@ -21,3 +21,18 @@ func addWide(p *WideProduct, sums []Wide, first, t, count int) {
 		addWide4AVX2(c, a, b, rows, columns, n, p.Depth, p.Stride, p.AStride, p.BStride, p.BStep)
 	}
 }
+
+// dotWideTail sums the last entries in some lanes, and returns how many are left.
+func dotWideTail(sums *[LaneCount]Wide, a, x []Wide, rows []int32) (left, lanes int) {
+	switch active {
+	case AVX512:
+		left, lanes = len(rows)%LaneCount, LaneCount
+		dotWideAVX512(&sums[0].Hi, &a[left].Hi, &x[0].Hi, &rows[left], len(rows)-left)
+	case AVX2:
+		left, lanes = len(rows)%(LaneCount/2), LaneCount/2
+		dotWideAVX2(&sums[0].Hi, &a[left].Hi, &x[0].Hi, &rows[left], len(rows)-left)
+	default:
+		left = len(rows)
+	}
+	return left, lanes
+}

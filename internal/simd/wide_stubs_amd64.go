@@ -15,3 +15,9 @@ func addWide4AVX512(c *float64, a *float64, b *float64, rows *int32, columns *in
 
 //go:noescape
 func addWide4AVX2(c *float64, a *float64, b *float64, rows *int32, columns *int32, n int, depth int, stride int, aStride int, bStride int, bStep int)
+
+//go:noescape
+func dotWideAVX512(sums *float64, a *float64, x *float64, rows *int32, n int)
+
+//go:noescape
+func dotWideAVX2(sums *float64, a *float64, x *float64, rows *int32, n int)

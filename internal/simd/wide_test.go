@@ -2,6 +2,7 @@ package simd_test
 
 import (
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -14,22 +15,41 @@ func exactly(w simd.Wide) *big.Float {
 	return new(big.Float).SetPrec(300).Add(big.NewFloat(w.Hi), big.NewFloat(w.Lo))
 }
 
+func wideNumbers(stream *rand.Rand, n int) []simd.Wide {
+	w := make([]simd.Wide, n)
+	for i := range w {
+		w[i].Hi = stream.NormFloat64()
+		w[i].Lo = w[i].Hi * stream.NormFloat64() * 1e-17
+	}
+	return w
+}
+
+func TestDotWideHasThirtyDigits(t *testing.T) {
+	const most = 50
+	stream := random.New(1)
+	a, x := wideNumbers(stream, most), wideNumbers(stream, most)
+	testkit.EachKernel(t, func(t *testing.T) {
+		var rows []int32
+		want := exactly(x[0])
+		for k, row := range stream.Perm(most) {
+			term := exactly(a[k])
+			rows, want = append(rows, int32(row)), want.Add(want, term.Mul(term, exactly(x[row])))
+			missed := exactly(simd.DotWide(x[0], a, x, rows))
+			if size, _ := missed.Abs(missed.Sub(missed, want)).Float64(); size > 3e-30 {
+				t.Fatalf("a sum of %d terms is off by %g", len(rows), size)
+			}
+		}
+	})
+}
+
 func TestWideProductHasThirtyDigitsAndTouchesNothingElse(t *testing.T) {
 	const depth, stride, height = 7, 23, 40
 	stream := random.New(1)
-	numbers := func(n int) []simd.Wide {
-		w := make([]simd.Wide, n)
-		for i := range w {
-			w[i].Hi = stream.NormFloat64()
-			w[i].Lo = w[i].Hi * stream.NormFloat64() * 1e-17
-		}
-		return w
-	}
 	p := simd.WideProduct{
-		Columns: []int32{5, 0, 2, 3, 7, 1}, A: numbers(depth*stride + simd.WidePadding), B: numbers(6 * stride),
+		Columns: []int32{5, 0, 2, 3, 7, 1}, A: wideNumbers(stream, depth*stride+simd.WidePadding), B: wideNumbers(stream, 6*stride),
 		Stride: height, AStride: stride, BStride: 1, BStep: 9, Depth: depth,
 	}
-	before := numbers(8 * height)
+	before := wideNumbers(stream, 8*height)
 	for _, row := range stream.Perm(height)[:stride] {
 		p.Rows = append(p.Rows, int32(row))
 		want := make([]*big.Float, len(before))

@@ -54,7 +54,7 @@ func (f *Factor) forward(node *supernode, x []simd.Wide) {
 func (f *Factor) backward(node *supernode, x []simd.Wide) {
 	for c := node.width - 1; c >= 0; c-- {
 		step := node.first + c
-		sum := dot(dd.Sum(x[step]), x, node.rows[c+1:], f.panels[node.offset+c*len(node.rows)+c+1:])
+		sum := dd.Sum(simd.DotWide(x[step], f.panels[node.offset+c*len(node.rows)+c+1:], x, node.rows[c+1:]))
 		x[step] = simd.Wide(sum.Total().Mul(dd.Float(f.roots[step])))
 	}
 }
@@ -65,14 +65,4 @@ func addMultiple(x []simd.Wide, rows []int32, vector []simd.Wide, weight dd.Floa
 	for k, row := range rows {
 		x[row] = simd.Wide(dd.Sum(x[row]).Add(dd.Product(dd.Float(vector[k]), weight)))
 	}
-}
-
-// dot adds to a sum the products of entry k of a vector and x[rows[k]]. It
-// goes down through memory as its caller does, so the processor can fetch ahead.
-func dot(sum dd.Sum, x []simd.Wide, rows []int32, vector []simd.Wide) dd.Sum {
-	vector = vector[:len(rows)]
-	for k := len(rows) - 1; k >= 0; k-- {
-		sum = sum.Add(dd.Product(dd.Float(vector[k]), dd.Float(x[rows[k]])))
-	}
-	return sum
 }

@@ -1,4 +1,4 @@
-// Command wide generates the double-double matrix product.
+// Command wide generates the double-double products: of matrices, and of two vectors.
 package main
 
 import (
@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	isa.Generate(func(set isa.Set) { addWide(set, 1) }, func(set isa.Set) { addWide(set, 4) })
+	isa.Generate(func(set isa.Set) { addWide(set, 1) }, func(set isa.Set) { addWide(set, 4) }, dotWide)
 }
 
 const wideShift, wideBytes = 4, 16 // of one number
@@ -52,7 +52,7 @@ func addWide(set isa.Set, count int) {
 	Label("rows")
 	k.locate(rows, n)
 	for t := range count {
-		k.gather(t)
+		k.gather(k.place(t), k.sums[t], k.errs[t])
 	}
 	k.multiply(a)
 	for t := range count {
@@ -90,8 +90,9 @@ func (k *kernel) place(t int) func(lane int) Mem {
 	}
 }
 
-func (k *kernel) gather(t int) {
-	at, halves := k.place(t), k.Vectors(2)
+// gather loads the number at each lane's place, as high and low parts.
+func (k *kernel) gather(at func(lane int) Mem, hi, lo reg.VecVirtual) {
+	halves := k.Vectors(2)
 	for lane := range k.lanes {
 		switch v, slot := halves[2*lane/k.lanes], uint64(lane%(k.lanes/2)); {
 		case k.Set == isa.AVX512 && slot == 0:
@@ -104,7 +105,7 @@ func (k *kernel) gather(t int) {
 			VINSERTF128(Imm(slot), at(lane), v, v)
 		}
 	}
-	unpack(halves[0], halves[1], k.sums[t], k.errs[t])
+	unpack(halves[0], halves[1], hi, lo)
 }
 
 // scatter stores the last lane first, so that a row overwrites its repeats.
@@ -135,29 +136,72 @@ func (k *kernel) multiply(rows reg.Register) {
 	weights := []Mem{{Base: b}, {Base: b, Index: bStride, Scale: 1}, {Base: b, Index: bStride, Scale: 2}, {Base: b, Index: third, Scale: 1}}
 
 	Label("terms")
-	hi, lo, second := k.Vector(), k.Vector(), k.Vector()
-	VMOVUPD(Mem{Base: a}, lo)
-	VMOVUPD(Mem{Base: a, Disp: k.Bytes}, second)
-	unpack(lo, second, hi, lo)
-	for t, sum := range k.sums {
-		weightHi, weightLo, next, part := k.Vector(), k.Vector(), k.Vector(), k.Vector()
+	hi, lo := k.loadNumbers(a)
+	for t := range k.sums {
+		weightHi, weightLo := k.Vector(), k.Vector()
 		VBROADCASTSD(weights[t], weightHi)
-		VMULPD(hi, weightHi, next)
-		VADDPD(next, sum, next)
-		VSUBPD(sum, next, part)
-		kept := k.Vector()
-		VSUBPD(part, next, kept)
-		VSUBPD(kept, sum, kept)
-		VMOVAPD(next, sum)
-		VFMSUB231PD(hi, weightHi, part)
 		VBROADCASTSD(weights[t].Offset(8), weightLo)
-		VFMADD231PD(hi, weightLo, part)
-		VFMADD231PD(lo, weightHi, part)
-		VADDPD(kept, part, part)
-		VADDPD(part, k.errs[t], k.errs[t])
+		k.accumulate(t, hi, lo, weightHi, weightLo)
 	}
 	ADDQ(aStride, a)
 	ADDQ(bStep, b)
 	DECQ(depth)
 	JG(LabelRef("terms"))
+}
+
+func (k *kernel) loadNumbers(from reg.Register) (hi, lo reg.VecVirtual) {
+	hi, lo, second := k.Vector(), k.Vector(), k.Vector()
+	VMOVUPD(Mem{Base: from}, lo)
+	VMOVUPD(Mem{Base: from, Disp: k.Bytes}, second)
+	unpack(lo, second, hi, lo)
+	return hi, lo
+}
+
+// accumulate adds a product to running sum t, as the portable twin does.
+func (k *kernel) accumulate(t int, hi, lo, weightHi, weightLo reg.VecVirtual) {
+	sum, next, part, kept := k.sums[t], k.Vector(), k.Vector(), k.Vector()
+	VMULPD(hi, weightHi, next)
+	VADDPD(next, sum, next)
+	VSUBPD(sum, next, part)
+	VSUBPD(part, next, kept)
+	VSUBPD(kept, sum, kept)
+	VMOVAPD(next, sum)
+	VFMSUB231PD(hi, weightHi, part)
+	VFMADD231PD(hi, weightLo, part)
+	VFMADD231PD(lo, weightHi, part)
+	VADDPD(kept, part, part)
+	VADDPD(part, k.errs[t], k.errs[t])
+}
+
+// dotWide goes down from the end of n entries, which fill whole vectors, and stores each lane's sum.
+func dotWide(set isa.Set) {
+	TEXT("dotWide"+set.Name, NOSPLIT, "func(sums, a, x *float64, rows *int32, n int)")
+	Pragma("noescape")
+	k := kernel{Set: set, lanes: set.Bytes / 8, sums: set.Vectors(1), errs: set.Vectors(1)}
+	a, x, rows, n := loadBytes("n"), load("x"), load("rows"), load("n")
+	ADDQ(load("a"), a)
+	VXORPD(k.sums[0], k.sums[0], k.sums[0])
+	VXORPD(k.errs[0], k.errs[0], k.errs[0])
+
+	Label("terms")
+	SUBQ(U32(wideBytes*k.lanes), a)
+	SUBQ(Imm(uint64(k.lanes)), n)
+	xHi, xLo := k.Vector(), k.Vector()
+	k.gather(func(lane int) Mem {
+		offset := GP64()
+		MOVLQSX(Mem{Base: rows, Index: n, Scale: 4, Disp: 4 * lane}, offset)
+		SHLQ(Imm(wideShift), offset)
+		return Mem{Base: x, Index: offset, Scale: 1}
+	}, xHi, xLo)
+	hi, lo := k.loadNumbers(a)
+	k.accumulate(0, hi, lo, xHi, xLo)
+	TESTQ(n, n)
+	JG(LabelRef("terms"))
+
+	sums, halves := load("sums"), k.Vectors(2)
+	unpack(k.sums[0], k.errs[0], halves[0], halves[1])
+	VMOVUPD(halves[0], Mem{Base: sums})
+	VMOVUPD(halves[1], Mem{Base: sums, Disp: k.Bytes})
+	VZEROUPPER()
+	RET()
 }
