@@ -24,7 +24,11 @@ func (r *Rounded) setBasis(ctx context.Context, region *linprog.Region, fitted *
 		r.setDenseBasis(basis, fitted)
 		return logCell, nil
 	}
-	b, err := sparsest(ctx, region.A.Select(region.Core.Independent(), sparse.All(len(fitted.Members))), fitted)
+	a := region.A.Select(region.Core.Independent(), sparse.All(len(fitted.Members)))
+	b, err := anchor(ctx, a, fitted, ldl.DenseColumns(a))
+	if err == nil && b.steep() {
+		b, err = anchor(ctx, a, fitted, nil)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -44,38 +48,6 @@ type anchored struct {
 	anchors []fit.Anchor
 	members []fit.Member
 	spreads []float64
-}
-
-// sparsest anchors the dense columns, and then any long column whose row turns out
-// to fill many others, as that of growth does under a density that favours it.
-func sparsest(ctx context.Context, a *sparse.Matrix, fitted *fit.Fit) (*anchored, error) {
-	const rounds, longColumn, worthwhile = 3, 16, 0.2
-	kept, counts := ldl.DenseColumns(a), a.ColumnCounts()
-	best, err := anchor(ctx, a, fitted, kept)
-	if err == nil && best.steep() {
-		return anchor(ctx, a, fitted, nil)
-	}
-	for round := 0; round < rounds && err == nil; round++ {
-		entries, echoed, most := float64(best.Entries()), -1, 0
-		for j, count := range counts {
-			if count < longColumn {
-				continue
-			}
-			if echoes := best.Echoes(j); echoes > most {
-				echoed, most = j, echoes
-			}
-		}
-		if float64(most) <= worthwhile*entries {
-			break
-		}
-		kept = append(kept, echoed)
-		var next *anchored
-		if next, err = anchor(ctx, a, fitted, kept); err != nil || next.steep() || float64(next.Entries()) > (1-worthwhile)*entries {
-			break
-		}
-		best = next
-	}
-	return best, err
 }
 
 // anchor eliminates. That makes the widest variable of a row the dependent one, so

@@ -27,26 +27,6 @@ func coupled(members, n int, tied bool) *polytope.System {
 	return s
 }
 
-// factory makes n precursors for growth, each from a source that may also waste it in some ways.
-// All sources share one budget, which is what limits growth.
-func factory(n, ways int) *polytope.System {
-	s := &polytope.System{Variables: []polytope.Variable{{Name: "growth", Upper: 10}}}
-	budget := polytope.Row{Lower: math.Inf(-1), Upper: float64(n)}
-	for i := range n {
-		made := len(s.Variables)
-		balance := polytope.Row{Terms: []polytope.Term{{Variable: 0, Coefficient: -1}, {Variable: made, Coefficient: 1}}}
-		s.Variables = append(s.Variables, polytope.Variable{Name: fmt.Sprint("made", i), Upper: 10})
-		for k := range ways {
-			balance.Terms = append(balance.Terms, polytope.Term{Variable: len(s.Variables), Coefficient: -1})
-			s.Variables = append(s.Variables, polytope.Variable{Name: fmt.Sprint("wasted", i, "_", k), Upper: 10})
-		}
-		s.Rows = append(s.Rows, balance)
-		budget.Terms = append(budget.Terms, polytope.Term{Variable: made, Coefficient: 1})
-	}
-	s.Rows = append(s.Rows, budget)
-	return s
-}
-
 func entriesOf(lines []polytope.Direction) (entries int) {
 	for _, line := range lines {
 		entries += len(line.Walls)
@@ -116,17 +96,4 @@ func TestGrowthInManyRowsFillsNoBasis(t *testing.T) {
 		}
 		checkConjugates(t, s, body)
 	}
-}
-
-func TestFavouredGrowthFillsNoBasis(t *testing.T) {
-	const n, ways = 100, 6
-	s, density := factory(n, ways), &polytope.Density{Slope: []polytope.Term{{Variable: 0, Coefficient: 20 * n}}}
-	body, err := s.Round(t.Context(), polytope.RoundOptions{Density: density})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if entries := entriesOf(body.Basis); entries > 6*n*ways || len(body.Conjugates) != 1 {
-		t.Errorf("%d entries and %d conjugate lines", entries, len(body.Conjugates))
-	}
-	checkConjugates(t, s, body)
 }
