@@ -60,7 +60,7 @@ func twoRoutes(limit float64) *polytope.System {
 	return s
 }
 
-func calibratedRun(t *testing.T, s *polytope.System, opts sample.Options) (*sample.Run, [][][]float64) {
+func longRun(t *testing.T, s *polytope.System, opts sample.Options) (*sample.Run, [][][]float64) {
 	t.Helper()
 	opts.Seed, opts.ESS = 1, 10_000
 	run, err := sample.Polytope(t.Context(), s, opts)
@@ -81,7 +81,7 @@ func TestParsimonyHasItsExactLaw(t *testing.T) {
 	total := func(direct float64) float64 { return 1 + math.Abs(direct) + 2*math.Abs(1-direct) }
 	for _, c := range []struct{ limit, parsimony float64 }{{5, 1.05}, {5, 1.6}, {5, 3}, {math.Inf(1), 1.6}} {
 		for _, name := range polytopeWalks {
-			run, draws := calibratedRun(t, twoRoutes(c.limit), sample.Options{Parsimony: c.parsimony, Walk: name})
+			run, draws := longRun(t, twoRoutes(c.limit), sample.Options{Parsimony: c.parsimony, Walk: name})
 			scoreAt := func(parsimony float64) float64 {
 				reach := min(c.limit, 20)
 				law := tiltedLaw(1-reach, reach, func(float64) float64 { return 0 }, total, 2*parsimony)
@@ -111,7 +111,7 @@ func TestMeasurementHasItsExactLaw(t *testing.T) {
 	score := func(sum float64) float64 { return (sum - value) / sd }
 	base := func(sum float64) float64 { return (n-1)*math.Log(sum) - score(sum)*score(sum)/2 }
 	for _, name := range polytopeWalks {
-		run, draws := calibratedRun(t, shapes.Simplex(n), sample.Options{Measurements: []polytope.Measurement{sumOf(n, value, sd)}, Walk: name})
+		run, draws := longRun(t, shapes.Simplex(n), sample.Options{Measurements: []polytope.Measurement{sumOf(n, value, sd)}, Walk: name})
 		scoreAt := func(mean float64) float64 {
 			law := tiltedLaw(0, 1, base, score, mean)
 			return lawtest.Score(draws, func(x []float64) float64 { return law(floats.Sum(x)) },
@@ -130,7 +130,7 @@ func TestMeasurementsThatTheModelCannotMeet(t *testing.T) {
 	s := shapes.Cube(5)
 	s.Variables[4].Lower = 1
 	// On a bound; far past one; twice, at odds; of a fixed variable.
-	run, _ := calibratedRun(t, s, sample.Options{Measurements: []polytope.Measurement{of(0, 0), of(1, 1.2), of(2, 0.47), of(2, 0.53), of(4, 0.99)}})
+	run, _ := longRun(t, s, sample.Options{Measurements: []polytope.Measurement{of(0, 0), of(1, 1.2), of(2, 0.47), of(2, 0.53), of(4, 0.99)}})
 	a := run.Agreement
 	var unmet []bool
 	for _, m := range a.Measurements {
@@ -151,7 +151,7 @@ func TestParsimonyIsAmongTheBestFits(t *testing.T) {
 	if _, err := sample.Polytope(t.Context(), s, sample.Options{Parsimony: 1.2}); !errors.Is(err, polytope.ErrNoFlux) || !errors.Is(err, carom.ErrNoAnswer) {
 		t.Errorf("with no flux forced: %v", err)
 	}
-	run, _ := calibratedRun(t, s, sample.Options{Parsimony: 1.2, Measurements: []polytope.Measurement{sumOf(1, 3, 0.1)}})
+	run, _ := longRun(t, s, sample.Options{Parsimony: 1.2, Measurements: []polytope.Measurement{sumOf(1, 3, 0.1)}})
 	if a := run.Agreement; math.Abs(a.LeastTotal-6) > 1e-4 || math.Abs(a.MeanTotal-7.2) > lawtest.Limit*a.StandardError || a.ChiSquare > 0.002 {
 		t.Errorf("%+v", a)
 	}
