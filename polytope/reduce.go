@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/carom-mc/carom/internal/geometry/linprog"
+	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/polytope/internal/redundancy"
 )
@@ -80,19 +81,24 @@ func (c *choice) chooseFacets(ctx context.Context, region *linprog.Region, optio
 	}
 	// Each side of a wall is stood for by the first bound that reaches it.
 	owners := slices.Repeat([]int{-1}, len(limits))
+	program := programOf(region, len(limits))
 	for k, j := range region.Variables {
 		m := fitted.Members[k]
+		rate := m.Rate * fitted.Walls[m.Wall].SD
+		program.Members = append(program.Members, redundancy.Member{Wall: m.Wall, Rate: rate})
 		for side := 2 * j; side < 2*j+2; side++ {
-			place, wallSide := -fitted.Origin[k].Minus(c.bound(side))/(m.Rate*fitted.Walls[m.Wall].SD), 2*m.Wall
+			reach := -fitted.Origin[k].Minus(c.bound(side))
+			place, wallSide := reach/rate, 2*m.Wall
 			if place > 0 {
 				wallSide++
 			}
 			if c.sides[side] = redundancy.Dropped; owners[wallSide] < 0 && math.Abs(place) <= limits[wallSide]*(1+redundancy.Margin) {
 				owners[wallSide] = side
+				program.Bounds[wallSide] = redundancy.Bound{Variable: k, At: c.bound(side), Reach: reach}
 			}
 		}
 	}
-	verdicts, err := redundancy.OfBody(ctx, body.normals(), limits, options.Threads, options.Progress)
+	verdicts, err := redundancy.OfBody(ctx, body.normals(), limits, program, options.Threads, options.Progress)
 	facets := 0
 	for wallSide, verdict := range verdicts {
 		if c.sides[owners[wallSide]] = verdict; verdict == redundancy.Needed {
@@ -100,6 +106,16 @@ func (c *choice) chooseFacets(ctx context.Context, region *linprog.Region, optio
 		}
 	}
 	return facets, err
+}
+
+// programOf returns a region's equalities, with room for the bounds of its sides.
+func programOf(region *linprog.Region, sides int) redundancy.Program {
+	rows := region.Core.Independent()
+	return redundancy.Program{
+		A:      region.A.Select(rows, sparse.All(len(region.Variables))),
+		B:      dd.Round(sparse.Gather(region.B, rows)),
+		Bounds: make([]redundancy.Bound, sides),
+	}
 }
 
 // normals returns the basis with a row for each wall.

@@ -81,7 +81,11 @@ func (c *choice) chooseTight(ctx context.Context, rows, columns []int, tight []b
 			rows = append(rows, c.slackRows[slack])
 		}
 	}
-	null, err := nullspace.New(ctx, c.A.Select(rows, columns), scale)
+	binding, err := bindingRows(ctx, c.A.Select(rows, columns), scale)
+	if err != nil {
+		return err
+	}
+	null, err := nullspace.New(ctx, binding, scale)
 	if err != nil {
 		return err
 	}
@@ -105,4 +109,17 @@ func (c *choice) chooseTight(ctx context.Context, rows, columns []int, tight []b
 		}
 	}
 	return err
+}
+
+// bindingRows eliminates the columns of scale 1, and returns the rows that are left
+// to bind the others. Any other row can be met by a column of its own.
+func bindingRows(ctx context.Context, a *sparse.Matrix, scale []float64) (*sparse.Matrix, error) {
+	echelon, err := nullspace.Echelon(ctx, a, scale)
+	if err != nil {
+		return nil, err
+	}
+	return echelon.Select(sparse.Where(echelon.Rows(), func(i int) bool {
+		columns, _ := echelon.Row(i)
+		return !slices.ContainsFunc(columns, func(j int32) bool { return scale[j] == 1 })
+	}), sparse.All(a.Columns())), nil
 }

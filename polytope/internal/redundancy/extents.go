@@ -8,15 +8,16 @@ import (
 // extents holds how far the body is known to reach. A side beyond that is never
 // touched, and any number of such sides can be dropped together.
 type extents struct {
-	body *body
+	body    *body
+	program Program
 	// walls is numbered by side, and coordinates in the same way.
 	walls, coordinates []float64
 	// fresh says that an extent has shrunk enough to be worth passing on.
 	fresh bool
 }
 
-func newExtents(b *body) *extents {
-	return &extents{b, slices.Clone(b.limits), slices.Repeat([]float64{math.Inf(1)}, 2*b.normals.Columns()), true}
+func newExtents(b *body, program Program) *extents {
+	return &extents{b, program, slices.Clone(b.limits), slices.Repeat([]float64{math.Inf(1)}, 2*b.normals.Columns()), true}
 }
 
 func (x *extents) shrink(extent *float64, to float64) {
@@ -44,6 +45,10 @@ func (x *extents) settle() {
 		x.fresh = false
 		for side := range x.walls {
 			x.propagate(side)
+		}
+		for i := range x.program.A.Rows() {
+			x.balance(i, 0)
+			x.balance(i, 1)
 		}
 	}
 	for side, extent := range x.walls {
@@ -82,5 +87,36 @@ func (x *extents) propagate(side int) {
 	x.shrink(&x.walls[side], sum*(1+Margin))
 	for k, value := range values {
 		x.shrink(&x.coordinates[rising(k)^1], room/math.Abs(value)-x.coordinates[rising(k)])
+	}
+}
+
+// balance uses that the terms of an equality move by zero in all, so none can
+// go one way by more than the others can go the other.
+func (x *extents) balance(row, way int) {
+	columns, values := x.program.A.Row(row)
+	term := func(k int) (side int, rate float64) {
+		m := x.program.Members[columns[k]]
+		if rate = values[k] * m.Rate * x.body.lengths[m.Wall]; rate > 0 {
+			return 2*m.Wall + way, rate
+		}
+		return 2*m.Wall + 1 - way, -rate
+	}
+	sum, open := 0.0, -1
+	for k := range values {
+		switch side, rate := term(k); {
+		case !math.IsInf(x.walls[side], 1):
+			sum += rate * x.walls[side]
+		case open >= 0:
+			return
+		default:
+			open = k
+		}
+	}
+	for k := range values {
+		if side, rate := term(k); open < 0 {
+			x.shrink(&x.walls[side^1], sum*(1+Margin)/rate-x.walls[side])
+		} else if k == open {
+			x.shrink(&x.walls[side^1], sum*(1+Margin)/rate)
+		}
 	}
 }

@@ -16,6 +16,8 @@ type proof struct {
 	verdict Verdict
 	terms   []term
 	bound   float64
+	// work counts the entries that a seeker multiplied.
+	work int
 }
 
 type term struct {
@@ -44,7 +46,10 @@ func newSeeker(b *body) *seeker {
 	return &seeker{body: b, span: newSpan(b.normals.Columns()), z: make([]float64, b.normals.Columns()), y: make([]float64, b.normals.Rows())}
 }
 
-func (s *seeker) judge(ctx context.Context, side int) proof {
+// judge gives up once it has multiplied more entries than its budget allows.
+func (s *seeker) judge(ctx context.Context, side, budget int) (p proof) {
+	work := 0
+	defer func() { p.work = work }()
 	for _, j := range s.span.used {
 		s.z[j] = 0
 	}
@@ -52,7 +57,8 @@ func (s *seeker) judge(ctx context.Context, side int) proof {
 	s.active, s.forces, s.broken = s.active[:0], s.forces[:0], s.broken[:0]
 	s.target, s.beyond = side^1, s.limits[side]*(1+Margin)+s.push
 	next := s.target
-	for steps := 100 + 20*len(s.z); steps > 0 && ctx.Err() == nil; steps-- {
+	for steps := 100 + 20*len(s.z); steps > 0 && work < budget && ctx.Err() == nil; steps-- {
+		work += len(s.active)*len(s.span.used) + len(s.broken)*s.normals.Entries()/len(s.y)
 		if weights, blocked := s.restOn(next); blocked {
 			return s.check(append(s.active, next), append(weights, -1))
 		}

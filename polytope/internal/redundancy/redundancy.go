@@ -5,8 +5,17 @@
 // of wall i and side 2i+1 the upper, so that side^1 is the opposite one.
 //
 // Every verdict has a proof. A side is needed if some point breaks it and no
-// other, and a walk that hits it has found such a point. It can be dropped if a
-// combination of the other sides implies it.
+// other. It can be dropped if a combination of the others implies it, which by
+// Farkas's lemma is the only other case:
+//
+//	aᵢ = Σ yⱼ aⱼ  and  bᵢ ≥ Σ yⱼ bⱼ,  with all yⱼ ≥ 0.
+//
+// Four methods go from the cheapest to the dearest. Interval arithmetic drops
+// sides that are far away. A coordinate walk marks those that it hits (Berbee and
+// others, Mathematical Programming 37, 1987). Most others are settled by seeking the
+// nearest point beyond them (Goldfarb and Idnani, Mathematical Programming 27, 1983),
+// which costs the cube of the number of sides in the way. Where those are many, the
+// simplex method takes over, as it can go on from one side to the next.
 package redundancy
 
 import (
@@ -27,6 +36,8 @@ const (
 	Margin = 1e-9
 	// clearance is the share by which a side must miss the body to be called untouched.
 	clearance = 1e-6
+	// A side that is far away, in standard deviations, is mostly hidden behind many others.
+	far = 100
 )
 
 // Verdict is what is known of one side.
@@ -44,6 +55,7 @@ type body struct {
 	// limits holds the distance of each side, or infinity once it is dropped.
 	limits   []float64
 	verdicts []Verdict
+	lengths  []float64 // that the normals had
 	// push is how far beyond its margin a side is to be broken. A cone has no
 	// scale, so there it is 1.
 	push float64
@@ -58,7 +70,8 @@ func newBody(normals *sparse.Matrix, limits []float64) *body {
 			b.drop(side)
 		}
 		if side%2 == 1 {
-			floats.Scale(1/floats.Norm(values, 2), values)
+			b.lengths = append(b.lengths, floats.Norm(values, 2))
+			floats.Scale(1/b.lengths[side/2], values)
 		}
 	}
 	b.columns = normals.Transpose()
@@ -83,7 +96,7 @@ func OfCone(ctx context.Context, normals *sparse.Matrix, limits []float64) ([]Ve
 	b.push = 1
 	s := newSeeker(b)
 	for _, side := range b.undecided() {
-		if b.verdicts[side] = s.judge(ctx, side).verdict; b.verdicts[side] == Dropped {
+		if b.verdicts[side] = s.judge(ctx, side, math.MaxInt).verdict; b.verdicts[side] == Dropped {
 			b.drop(side)
 		}
 	}
@@ -92,53 +105,22 @@ func OfCone(ctx context.Context, normals *sparse.Matrix, limits []float64) ([]Ve
 
 // OfBody judges the sides of a body, which may be unbounded. The limits are
 // distances from the origin, which lies strictly inside, and the rounder the
-// body is about it the faster this is. It overwrites its arguments.
-func OfBody(ctx context.Context, normals *sparse.Matrix, limits []float64, threads int, progress carom.ProgressFunc) ([]Verdict, error) {
+// body is about it the faster this is. The program is the same body in other
+// terms. It overwrites the normals and limits.
+func OfBody(ctx context.Context, normals *sparse.Matrix, limits []float64, program Program, threads int, progress carom.ProgressFunc) ([]Verdict, error) {
 	// One early proof may settle hundreds of sides, so batches start small.
 	const firstBatch, lastBatch = 2, 128
 	b := newBody(normals, limits)
-	known := newExtents(b)
-	known.settle()
+	t := &trial{body: b, known: newExtents(b, program), pusher: newPusher(b, program), seekers: make([]*seeker, parallel.Workers(threads, lastBatch))}
+	t.known.settle()
 	b.walk(ctx)
-	seekers := make([]*seeker, parallel.Workers(threads, lastBatch))
 	queue := b.undecided()
-	for size, total := firstBatch, len(queue); len(queue) > 0; size = min(size+size/2, lastBatch) {
+	for size, total := firstBatch, len(queue); len(queue) > 0 && ctx.Err() == nil; size = min(size+size/2, lastBatch) {
 		progress.Report(carom.Progress{Stage: "deciding constraints", Done: 1 - float64(len(queue))/float64(total)})
 		batch := queue[:min(size, len(queue))]
-		proofs := make([]proof, len(batch))
-		parallel.Each(threads, len(batch), func(worker, k int) {
-			if seekers[worker] == nil {
-				seekers[worker] = newSeeker(b)
-			}
-			proofs[k] = seekers[worker].judge(ctx, batch[k])
-		})
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		again := b.accept(batch, proofs, known)
-		known.settle()
-		queue = slices.DeleteFunc(append(again, queue[len(batch):]...), func(side int) bool { return b.verdicts[side] != Undecided })
+		t.judge(ctx, batch)
+		t.known.settle()
+		queue = slices.DeleteFunc(queue[len(batch):], func(side int) bool { return b.verdicts[side] != Undecided })
 	}
 	return b.verdicts, ctx.Err()
-}
-
-// accept records proofs that were found side by side. Two sides that nearly
-// coincide each imply the other, so it returns those to be judged again that
-// touch the body and lean on one that has just been dropped.
-func (b *body) accept(sides []int, proofs []proof, known *extents) (again []int) {
-	for k, side := range sides {
-		p := proofs[k]
-		if p.verdict != Dropped {
-			b.verdicts[side] = p.verdict
-			continue
-		}
-		stale := slices.ContainsFunc(p.terms, func(t term) bool { return b.verdicts[t.side] == Dropped })
-		if stale && p.bound > (1-clearance)*b.limits[side] {
-			again = append(again, side)
-			continue
-		}
-		known.learn(side, p)
-		b.drop(side)
-	}
-	return again
 }

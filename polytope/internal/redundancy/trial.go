@@ -1,0 +1,69 @@
+package redundancy
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/carom-mc/carom/internal/run/parallel"
+)
+
+// trial shares the sides of a body between the seekers, one for each thread, and the
+// pusher. It goes by counts of work, so its verdicts do not depend on the threads.
+type trial struct {
+	*body
+	known   *extents
+	seekers []*seeker
+	pusher  *pusher
+}
+
+func (t *trial) seek(ctx context.Context, worker, side, budget int) proof {
+	if t.seekers[worker] == nil {
+		t.seekers[worker] = newSeeker(t.body)
+	}
+	return t.seekers[worker].judge(ctx, side, budget)
+}
+
+// budget is how much seeking is worth trying before a push.
+func (t *trial) budget(side int) int {
+	const thrift = 16
+	if t.limits[side] > far {
+		return t.pusher.entryFee + t.pusher.price()/thrift
+	}
+	return t.pusher.entryFee + t.pusher.price()
+}
+
+// judge seeks beyond some sides all at once, and then settles them in order.
+func (t *trial) judge(ctx context.Context, sides []int) {
+	proofs := make([]proof, len(sides))
+	parallel.Each(len(t.seekers), len(sides), func(worker, k int) {
+		proofs[k] = t.seek(ctx, worker, sides[k], t.budget(sides[k]))
+	})
+	for k, side := range sides {
+		p := proofs[k]
+		t.pusher.entryFee = max(0, t.pusher.entryFee-max(0, p.work-t.pusher.price()))
+		// Pushes may have proved dearer since the search was given up.
+		if t.stale(side, p) || p.verdict == Undecided && t.budget(side) > 2*p.work {
+			p = t.seek(ctx, 0, side, t.budget(side))
+		}
+		if p.verdict == Undecided && ctx.Err() == nil {
+			if p = t.pusher.judge(ctx, side); p.verdict == Undecided {
+				p = t.seek(ctx, 0, side, math.MaxInt)
+			}
+		}
+		t.record(side, p)
+	}
+}
+
+// stale reports whether a side touches the body, and its proof leans on one that has
+// been dropped since. Two sides that nearly coincide each imply the other.
+func (t *trial) stale(side int, p proof) bool {
+	return p.bound > (1-clearance)*t.limits[side] && slices.ContainsFunc(p.terms, func(u term) bool { return t.verdicts[u.side] == Dropped })
+}
+
+func (t *trial) record(side int, p proof) {
+	if t.verdicts[side] = p.verdict; p.verdict == Dropped {
+		t.known.learn(side, p)
+		t.drop(side)
+	}
+}
