@@ -63,6 +63,27 @@ func (b *block) products(work float64) int {
 	return int(min(work/float64(len(b.To)+8*b.Order()), float64(20*b.Order()+200)))
 }
 
+// dense says that the rows are so long that a product outweighs the rest of a step.
+func (b *block) dense() bool {
+	const longRow = 200
+	return len(b.To) > longRow*b.Order()
+}
+
+// similar returns the product with diag(diagonal) + sign·S·W/S, for W of the given weights
+// and S = diag(scale). Where rows are long, it costs less to scale each vector than W once.
+func (b *block) similar(diagonal []float64, sign float64, weights, scale []float64) func(dst, x []float64) {
+	unscaled := make([]float64, b.Order())
+	return func(dst, x []float64) {
+		b.Multiply(b.threads, dst, diagonal, sign, weights, floats.DivTo(unscaled, x, scale))
+		floats.Mul(dst, scale)
+	}
+}
+
+// scalable says that [block.similar] pays with this scale, and is safe from underflow.
+func (b *block) scalable(scale []float64) bool {
+	return b.dense() && scale != nil && slices.Min(scale) > 1e-50 && slices.Min(b.Diagonal) > 1e-100 && b.span() < 1e100
+}
+
 // span bounds the modulus of the block's eigenvalues.
 func (b *block) span() float64 { return 2 * slices.Max(b.Diagonal) }
 

@@ -1,6 +1,7 @@
 package markov
 
 import (
+	"math"
 	"slices"
 
 	"github.com/carom-mc/carom/markov/internal/mmatrix"
@@ -57,6 +58,9 @@ func (c *Chain) classes() []Class {
 // components numbers the strongly connected components.
 func components(m *mmatrix.Matrix) (component []int32, count int) {
 	if slices.Contains(m.Out, 0) {
+		if plainlyIrreducible(m) {
+			return make([]int32, m.Order()), 1
+		}
 		return strongComponents(m)
 	}
 	// Every move has a move back, so it is enough to merge sets, which reads the rows in order.
@@ -85,6 +89,35 @@ func components(m *mmatrix.Matrix) (component []int32, count int) {
 		}
 	}
 	return parent, count
+}
+
+// plainlyIrreducible reports whether a few passes over the rows show that every state leads
+// to the first and back. On an expander they do, far sooner than a search that jumps about.
+func plainlyIrreducible(m *mmatrix.Matrix) bool {
+	const passes, leadsThere, comesFrom, both = 6, 1, 2, 3
+	marks, open := make([]uint8, m.Order()), m.Order()-1
+	marks[0] = both
+	for pass := 0; pass < passes && open > 0; pass++ {
+		for i, mark := range marks {
+			if mark == both {
+				continue
+			}
+			for e := m.Start[i]; e < m.Start[i+1] && mark != both; e++ {
+				var ways uint8 // tests of bits compile to no branch
+				if math.Float64bits(m.Out[e])<<1 != 0 {
+					ways = leadsThere
+				}
+				if math.Float64bits(m.In[e])<<1 != 0 {
+					ways |= comesFrom
+				}
+				mark |= marks[m.To[e]] & ways
+			}
+			if marks[i] = mark; mark == both {
+				open--
+			}
+		}
+	}
+	return open == 0
 }
 
 // strongComponents is Tarjan's search, with a stack of its own.

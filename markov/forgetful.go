@@ -4,20 +4,71 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/markov/internal/krylov"
 )
 
-// forgetfulLaw spares a large, shallow class the long search for an order of
-// elimination. It returns a law only if Gauss-Seidel sweeps from two unrelated
-// starts arrive at the same one in every entry, which a slow mode would not allow.
+// forgetfulLaw spares a large class that is dense or shallow its elimination. It returns
+// a law only if iterations from two unrelated starts arrive at the same one in every
+// entry, which a mode too slow for them would not allow.
 func (b *block) forgetfulLaw() []float64 {
-	const large, shallow = 20_000, 30
-	// Inertia damps periodic motion, but slows an expander, which has settled by then.
-	const undampedSweeps, inertia = 40, 0.2
-	if b.Order() < large || b.depth > shallow {
+	const large, shallow, largeIfDense = 20_000, 30, 600
+	switch {
+	case b.Order() >= largeIfDense && b.dense():
+		return b.lawByKrylov()
+	case b.Order() >= large && b.depth <= shallow:
+		return b.lawBySweeps()
+	}
+	return nil
+}
+
+// lawByKrylov gives up at a small share of what elimination would cost. A slow mode
+// magnifies its rounding, so it ends with a step of iterative refinement.
+func (b *block) lawByKrylov() []float64 {
+	const statesPerProduct, tolerance = 20, 1e-10
+	products := b.Order() / statesPerProduct
+	op, rng, none := b.jacobi(b.Diagonal, b.In, b.Out), random.New(0), make([]float64, b.Order())
+	var laws [2][]float64
+	for k := range laws {
+		for _, rate := range b.Diagonal {
+			laws[k] = append(laws[k], rng.ExpFloat64()/rate)
+		}
+		if !krylov.Solve(b.ctx, op, laws[k], none, products) {
+			return nil
+		}
+		scaleToOne(laws[k])
+	}
+	law, correction := laws[0], make([]float64, b.Order())
+	if !agree(law, laws[1], tolerance) || !krylov.Solve(b.ctx, op, correction, b.imbalance(law), products) {
 		return nil
 	}
+	floats.Add(law, correction)
+	return law
+}
+
+// imbalance returns each state's net inflow over its rate of leaving. A flow is rounded alike
+// at both its ends and summed without error, which only changes the chain in its last digits.
+func (b *block) imbalance(law []float64) []float64 {
+	net := make([]float64, len(law))
+	for i, mass := range law {
+		var sum dd.Sum
+		in, out := b.Row(b.In, i), b.Row(b.Out, i)
+		for k, j := range b.Neighbours(i) {
+			sum = sum.Add(dd.Sum{Hi: float64(law[j]*in[k]) - float64(mass*out[k])})
+		}
+		net[i] = sum.Total().Hi / b.Diagonal[i]
+	}
+	return net
+}
+
+// lawBySweeps uses the method of Gauss and Seidel.
+func (b *block) lawBySweeps() []float64 {
+	// Inertia damps periodic motion, but slows an expander, which has settled by then.
+	const undampedSweeps, inertia = 40, 0.2
 	laws, rng := simd.MakeAligned[twoMasses](b.Order()), random.New(0)
 	for i, rate := range b.Diagonal {
 		laws[i] = twoMasses{rng.ExpFloat64() / rate, rng.ExpFloat64() / rate}

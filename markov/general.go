@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -17,8 +18,6 @@ const (
 	denseStates = 1000
 	// filterPower is the power of the chain that Arnoldi runs on, which spreads its outer eigenvalues.
 	filterPower = 13
-	// longRow is the mean number of entries from which a product outweighs the rest of a step.
-	longRow = 200
 	// maxCondition is the largest condition number at which Arnoldi's residual leaves an eigenvalue exact.
 	maxCondition = 1000
 )
@@ -27,16 +26,36 @@ const (
 // on the similar matrix √π·A/√π, which is as near to symmetric as a scaling can make it.
 type general struct {
 	*block
-	// out and in are the weights of that matrix and of its transpose.
-	root, out, in []float64
+	root []float64
+	// out and in compute the weights of that matrix and of its transpose.
+	out, in func() []float64
 	// modulus says that the absolute gap is wanted too.
 	modulus bool
 }
 
 func newGeneral(b *block, modulus bool) *general {
 	g := &general{block: b, root: b.root(), modulus: modulus}
-	g.out, g.in = g.scaled(b.Out, false), g.scaled(b.In, true)
+	g.out = sync.OnceValue(func() []float64 { return g.scaled(b.Out, false) })
+	g.in = sync.OnceValue(func() []float64 { return g.scaled(b.In, true) })
 	return g
+}
+
+// forth returns the product with diag(diagonal) plus share times the similar matrix's weights.
+func (g *general) forth(diagonal []float64, share float64) func(dst, x []float64) {
+	if g.scalable(g.root) {
+		return g.similar(diagonal, share, g.Out, g.root)
+	}
+	return g.Product(g.threads, diagonal, share, g.out(), g.in())
+}
+
+// back returns the transpose of [general.forth].
+func (g *general) back(diagonal []float64, share float64) func(dst, x []float64) {
+	if g.scalable(g.root) {
+		inverse := slices.Repeat([]float64{1}, g.Order())
+		floats.Div(inverse, g.root)
+		return g.similar(diagonal, share, g.In, inverse)
+	}
+	return g.Product(g.threads, diagonal, share, g.in(), g.out())
 }
 
 // scaled returns the similar matrix's weights, or from In those of its transpose.
@@ -125,7 +144,7 @@ func (g *general) byInverse() (Spectrum, error) {
 
 // byFactorisation finds every eigenvalue, under one scaling and if need be another.
 func (g *general) byFactorisation() (Spectrum, error) {
-	s := g.factorise(g.out)
+	s := g.factorise(g.out())
 	if s.exact() || g.rough && g.sharp {
 		return s, g.ctx.Err()
 	}
@@ -178,11 +197,11 @@ func (g *general) filter(share float64) (values []complex128, sure bool) {
 	simd.AddScaled64(stay, -share, g.Diagonal)
 	// A power spreads the outer eigenvalues, which repays its cost where products are cheap.
 	power := filterPower
-	if len(g.To) > longRow*n {
+	if g.dense() {
 		power = 1
 	}
-	powerOf := func(weights, transposed []float64) krylov.Operator {
-		op, step := krylov.Operator{Order: n, Known: g.root}, g.Product(g.threads, stay, share, weights, transposed)
+	powerOf := func(step func(dst, x []float64)) krylov.Operator {
+		op := krylov.Operator{Order: n, Known: g.root}
 		op.Apply = func(dst, x []float64) {
 			// The power is odd, so the last product lands in dst.
 			for k, spare := 0, scratch; k < power && g.ctx.Err() == nil; k, x, dst, spare = k+1, dst, spare, dst {
@@ -193,13 +212,13 @@ func (g *general) filter(share float64) (values []complex128, sure bool) {
 		return op
 	}
 	products := g.products(iterationWork/3) / power
-	pairs := krylov.Dominant(g.ctx, g.threads, powerOf(g.out, g.in), products)
+	pairs := krylov.Dominant(g.ctx, g.threads, powerOf(g.forth(stay, share)), products)
 	for k, pair := range pairs {
 		// A power can give two eigenvalues one image, so each is checked on A itself.
 		value, residual := g.quotient(pair)
 		found := residual <= exactResidual*g.span()
 		if k == 0 && found {
-			sure = g.rough || krylov.Condition(g.ctx, g.threads, powerOf(g.in, g.out), pair, products) <= maxCondition
+			sure = g.rough || krylov.Condition(g.ctx, g.threads, powerOf(g.back(stay, share)), pair, products) <= maxCondition
 		}
 		if k == 0 || found {
 			values = append(values, value)
@@ -211,8 +230,12 @@ func (g *general) filter(share float64) (values []complex128, sure bool) {
 // quotient returns the Rayleigh quotient of a unit vector, and its residual.
 func (g *general) quotient(x krylov.Pair) (value complex128, residual float64) {
 	re, im := make([]float64, g.Order()), make([]float64, g.Order())
-	g.Multiply(g.threads, re, g.Diagonal, -1, g.out, x.Real)
-	g.Multiply(g.threads, im, g.Diagonal, -1, g.out, x.Imag)
+	multiply := g.similar(g.Diagonal, -1, g.Out, g.root)
+	if !g.scalable(g.root) {
+		multiply = func(dst, x []float64) { g.Multiply(g.threads, dst, g.Diagonal, -1, g.out(), x) }
+	}
+	multiply(re, x.Real)
+	multiply(im, x.Imag)
 	value = complex(simd.Dot64(x.Real, re)+simd.Dot64(x.Imag, im), simd.Dot64(x.Real, im)-simd.Dot64(x.Imag, re))
 	for i := range re {
 		residual = math.Hypot(residual, cmplx.Abs(complex(re[i], im[i])-value*complex(x.Real[i], x.Imag[i])))
@@ -266,7 +289,7 @@ func (g *general) reversibilized() *symmetric {
 func (g *general) singularSquare(stay []float64) float64 {
 	const steps = 150
 	middle := make([]float64, g.Order())
-	forth, back := g.Product(g.threads, stay, 1, g.out, g.in), g.Product(g.threads, stay, 1, g.in, g.out)
+	forth, back := g.forth(stay, 1), g.back(stay, 1)
 	l := krylov.NewLanczos(krylov.Operator{Order: g.Order(), Known: g.root, Apply: func(dst, x []float64) {
 		forth(middle, x)
 		back(dst, middle)

@@ -149,7 +149,7 @@ func (a *analysis) generalSpectrum(modulus bool) error {
 // generalGaps tries the methods in turn, from the cheapest, until one is sure.
 func (a *analysis) generalGaps(g *general) (Spectrum, error) {
 	// To look for a reduction costs more than to solve an easy dense chain.
-	dense := len(g.To) > longRow*g.Order()
+	dense := g.dense()
 	if r := a.reduce(!dense); r != nil {
 		return a.spectrumBy(r)
 	}

@@ -137,11 +137,18 @@ func (e *edge) invert(ctx context.Context, factors *mmatrix.Factors, op krylov.O
 // lanczos returns the recurrence on the block itself, which both ends share.
 func (s *symmetric) lanczos() *krylov.Lanczos {
 	if s.plain == nil {
-		b, weights := s.block, s.symmetrized()
-		s.plain = krylov.NewLanczos(krylov.Operator{Order: b.Order(), Known: s.root, Apply: b.Product(b.threads, b.Diagonal, -1, weights, weights)})
+		s.plain = krylov.NewLanczos(krylov.Operator{Order: s.Order(), Known: s.root, Apply: s.product()})
 		s.plain.Advance(s.ctx)
 	}
 	return s.plain
+}
+
+func (s *symmetric) product() func(dst, x []float64) {
+	if s.scalable(s.root) {
+		return s.similar(s.Diagonal, -1, s.Out, s.root)
+	}
+	weights := s.symmetrized()
+	return s.Product(s.threads, s.Diagonal, -1, weights, weights)
 }
 
 func (b *block) symmetrized() []float64 {

@@ -13,11 +13,14 @@ import (
 // Solve improves x towards the solution of op·x = b by BiCGSTAB, with about the
 // given number of products at most. It aims at a residual as small as rounding
 // allows for an operator of norm near one, and leaves in x the best that it found.
-func Solve(ctx context.Context, op Operator, x, b []float64, products int) {
+// It reports whether the residual came near that aim.
+func Solve(ctx context.Context, op Operator, x, b []float64, products int) (solved bool) {
+	const near = 10
 	trial, residual := slices.Clone(x), op.vector()
 	// The residual of the recurrence drifts from the true one, and the recurrence
 	// can break down. Both are mended by starting again.
-	for best, failures := math.Inf(1), 0; failures < 3; {
+	best := math.Inf(1)
+	for failures := 0; failures < 3; {
 		op.Apply(residual, trial)
 		floats.SubTo(residual, b, residual)
 		size := norm(residual)
@@ -33,6 +36,7 @@ func Solve(ctx context.Context, op Operator, x, b []float64, products int) {
 		}
 		products -= stabilized(ctx, op, trial, residual, products)
 	}
+	return best <= near*roundoff*norm(x)
 }
 
 // stabilized runs the recurrence from x and its residual r, and returns the products it took.
