@@ -29,7 +29,11 @@ func (t *Anneal) Run(ctx context.Context, inputs []string) (result.Result, error
 	if err := t.checkDrawsOutput(); err != nil {
 		return nil, err
 	}
-	kind, g, err := t.readProblem(inputs[0])
+	var kind coo.Kind
+	g, err := heed(ctx, func() (g *graph.Graph, err error) {
+		kind, g, err = t.readProblem(inputs[0])
+		return g, err
+	})
 	if err != nil {
 		return nil, err
 	}

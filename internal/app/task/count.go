@@ -5,6 +5,7 @@ import (
 
 	"github.com/carom-mc/carom/discrete"
 	"github.com/carom-mc/carom/format/graphs"
+	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 )
@@ -25,7 +26,7 @@ func (t *Count) Run(ctx context.Context, inputs []string) (result.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	g, err := graphs.ReadFile(inputs[0])
+	g, err := heed(ctx, func() (*graph.Graph, error) { return graphs.ReadFile(inputs[0]) })
 	if err != nil {
 		return nil, err
 	}

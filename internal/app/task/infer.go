@@ -27,7 +27,7 @@ func (t *Infer) Run(ctx context.Context, inputs []string) (result.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	m, err := readNetwork(inputs[0])
+	m, err := heed(ctx, func() (*discrete.Model, error) { return readNetwork(inputs[0]) })
 	if err != nil {
 		return nil, err
 	}

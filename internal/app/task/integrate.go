@@ -63,7 +63,7 @@ func (t *Integrate) Run(ctx context.Context, inputs []string) (result.Result, er
 }
 
 func (t *Integrate) average(ctx context.Context, r *region) (*volume.Average, error) {
-	of, err := r.parse("--of", t.Of)
+	of, err := r.parse(ctx, "--of", t.Of)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func (t *Minimize) Run(ctx context.Context, inputs []string) (result.Result, err
 	if err != nil {
 		return nil, err
 	}
-	objective, err := r.parse("--of", t.Of)
+	objective, err := r.parse(ctx, "--of", t.Of)
 	if err != nil {
 		return nil, err
 	}

@@ -51,15 +51,17 @@ func (m *Model) read(path string) (*polytope.System, error) {
 
 // load reads a linear model and applies the edits, which its notes then list.
 func (m *Model) load(ctx context.Context, path string) (*polytope.System, error) {
-	system, err := m.read(path)
-	if err != nil {
-		return nil, err
-	}
-	system, curved, err := m.edit(ctx, system)
-	if len(curved) > 0 {
-		return nil, fault.Invalid("--where %q is not linear, and this command takes only linear constraints", curved[0])
-	}
-	return system, err
+	return heed(ctx, func() (*polytope.System, error) {
+		system, err := m.read(path)
+		if err != nil {
+			return nil, err
+		}
+		system, curved, err := m.edit(ctx, system)
+		if len(curved) > 0 {
+			return nil, fault.Invalid("--where %q is not linear, and this command takes only linear constraints", curved[0])
+		}
+		return system, err
+	})
 }
 
 // edit applies the flags in a fixed order, whatever that of the command line:

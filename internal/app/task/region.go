@@ -37,11 +37,13 @@ func (f *Region) load(ctx context.Context, path string) (*region, error) {
 	if f.built != nil {
 		return f.built, nil
 	}
-	source, err := f.open(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.build(ctx, source)
+	return heed(ctx, func() (*region, error) {
+		source, err := f.open(path)
+		if err != nil {
+			return nil, err
+		}
+		return f.build(ctx, source)
+	})
 }
 
 // source is a model's file as it was read. Any number of regions can be built from it.
@@ -78,7 +80,7 @@ func (f *Region) build(ctx context.Context, s source) (*region, error) {
 		}
 	}
 	if f.logDensity != "" {
-		density, err := r.parse("--log-density", f.logDensity)
+		density, err := r.parse(ctx, "--log-density", f.logDensity)
 		if err != nil {
 			return nil, err
 		}
@@ -116,8 +118,8 @@ func (r *region) names() []string {
 }
 
 // parse compiles a flag's expression over the region's variables.
-func (r *region) parse(flag, text string) (*expr.Expr, error) {
-	e, err := format.Expressions.Parse(text, r.names())
+func (r *region) parse(ctx context.Context, flag, text string) (*expr.Expr, error) {
+	e, err := heed(ctx, func() (*expr.Expr, error) { return format.Expressions.Parse(text, r.names()) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
