@@ -164,8 +164,12 @@ func (d *driver) space(memory float64) {
 	if kernel, known := d.kernel.(walk.Priced); known && d.Request.Effective {
 		// Where steps are cheap beside storing and judging a draw, it pays to have
 		// fewer draws that are more nearly independent.
+		drawPrice := valuePrice * float64(d.store.Coordinates())
+		if 8*float64(d.Request.Size)*float64(d.store.Coordinates()) > 2*memoryBudget {
+			drawPrice *= 2 // most draws go to disk and back
+		}
 		price := func(spacing int) float64 {
-			return (float64(spacing)*kernel.StepPrice() + valuePrice*float64(d.store.Coordinates())) / worth(spacing, memory)
+			return (float64(spacing)*kernel.StepPrice() + drawPrice) / worth(spacing, memory)
 		}
 		for spacing < maxSpacing && price(spacing+1) < price(spacing) {
 			spacing++

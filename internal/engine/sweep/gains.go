@@ -37,6 +37,10 @@ func newDiffusion(f *frame.Frame, lines []polytope.Direction) *diffusion {
 		d.jumps = append(d.jumps, resistanceOf(f.Walls, line).jump())
 	}
 	d.precision = newNormal(&f.Basis, &d.byDirection, precisions(f.Walls))
+	for j, line := range inFreeCoordinates(f, f.Conjugates) {
+		floats.Scale(1/math.Sqrt(resistanceOf(f.Walls, f.Conjugates[j]).precision), line.Rates)
+		d.precision.flats = append(d.precision.flats, frame.Rows([]polytope.Direction{line}))
+	}
 	return d
 }
 

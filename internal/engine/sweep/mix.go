@@ -34,6 +34,10 @@ func BasisMix(f *frame.Frame) Mix {
 		m.Rates[k] = resistanceOf(f.Walls, line).slowness()
 		work += cost(line)
 	}
+	// A direction that is slower than the conjugates has them to do its work.
+	for k := 0; k < f.Dimension() && len(f.Conjugates) > 0; k++ {
+		m.Rates[k] = min(m.Rates[k], slices.Max(m.Rates[f.Dimension():]))
+	}
 	scale := work / m.Work()
 	for k, slowness := range m.Rates {
 		m.Rates[k] = max(math.Round(slowness*scale), 1)

@@ -15,10 +15,13 @@ type normal struct {
 	weights       []float64
 	// inverses are those of its diagonal.
 	inverses []float64
+	// flats are vectors of unit length under the matrix, whose small eigenvalues the
+	// diagonal would miss.
+	flats []simd.SparseRows
 }
 
 func newNormal(a, transposed *simd.SparseRows, weights []float64) *normal {
-	n := &normal{a, transposed, weights, make([]float64, len(transposed.Starts)-1)}
+	n := &normal{a: a, transposed: transposed, weights: weights, inverses: make([]float64, len(transposed.Starts)-1)}
 	for k := range n.inverses {
 		diagonal := 1e-300
 		for e := transposed.Starts[k]; e < transposed.Starts[k+1]; e++ {
@@ -29,13 +32,13 @@ func newNormal(a, transposed *simd.SparseRows, weights []float64) *normal {
 	return n
 }
 
-// solve uses up a right-hand side, in conjugate gradients scaled by the diagonal.
+// solve uses up a right-hand side, in preconditioned conjugate gradients.
 // The lanes have one spectrum, so they count as one long vector and share their steps.
 func (n *normal) solve(ctx context.Context, residual []simd.Lanes, steps int) []simd.Lanes {
 	vector := func() []simd.Lanes { return simd.MakeAligned[simd.Lanes](len(residual)) }
 	x, direction, image, middle := vector(), vector(), vector(), simd.MakeAligned[simd.Lanes](len(n.weights))
 	r := simd.Flatten(residual)
-	scaleLanes(direction, n.inverses, residual)
+	n.precondition(direction, residual)
 	size := simd.Dot64(r, simd.Flatten(direction))
 	for goal := tolerance * tolerance * size; steps > 0 && size > goal && ctx.Err() == nil; steps-- {
 		n.a.Multiply(middle, direction)
@@ -44,12 +47,26 @@ func (n *normal) solve(ctx context.Context, residual []simd.Lanes, steps int) []
 		length, before := size/simd.Dot64(simd.Flatten(direction), simd.Flatten(image)), size
 		simd.AddScaled64(simd.Flatten(x), length, simd.Flatten(direction))
 		simd.AddScaled64(r, -length, simd.Flatten(image))
-		scaleLanes(image, n.inverses, residual)
+		n.precondition(image, residual)
 		size = simd.Dot64(r, simd.Flatten(image))
 		simd.AddScaled64(simd.Flatten(image), size/before, simd.Flatten(direction))
 		direction, image = image, direction
 	}
 	return x
+}
+
+// precondition multiplies by the inverse of the diagonal, plus v·vᵀ for each flat v.
+func (n *normal) precondition(dst, src []simd.Lanes) {
+	scaleLanes(dst, n.inverses, src)
+	for _, flat := range n.flats {
+		var along [1]simd.Lanes
+		flat.Multiply(along[:], src)
+		for e, k := range flat.Columns {
+			for lane, length := range &along[0] {
+				dst[k][lane] += flat.Values[e] * length
+			}
+		}
+	}
 }
 
 func scaleLanes(dst []simd.Lanes, factors []float64, src []simd.Lanes) {

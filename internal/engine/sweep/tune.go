@@ -17,6 +17,8 @@ const (
 	// tuned sweep is sized for stepTime, at which a warm-up is short, but so that
 	// its fixed costs stay small beside leastWork.
 	trialTime, stepTime, leastWork = 3, 5, 1000
+	// However slow a wall is, a trial's sweep is at most longestTrial times the basis.
+	longestTrial = 16
 	// commonCare is the share of the care that goes to all walls alike, and
 	// leastFocus the least share of the mean that a wall keeps of the rest.
 	commonCare, leastFocus = 0.25, 0.1
@@ -123,7 +125,7 @@ func (t *tuner) improve(ctx context.Context, best Tuning) (Tuning, error) {
 		if ratio := tried.effort() / best.effort(); ratio < 1 || improved && ratio < 1.15 {
 			best, improved = tried, true
 		}
-		work = mix.Work() * min(max(t.quantile(0.9)/trialTime, tried.Time/(2*blockSweeps)), 4)
+		work = mix.Work() * min(max(t.quantile(0.9)/trialTime, tried.Time/(2*blockSweeps)), 4, longestTrial*t.basisCost/mix.Work())
 		// The more the slowest walls stand out, the more the first rounds can gain.
 		hope := max(1-2*t.quantile(0.9)/tried.Time, 0.1) / max(float64(round*round), 2)
 		if !t.repays(best, hope, stepCost*float64(t.steps())*t.basisCost+trialSweeps*work) {
