@@ -136,8 +136,8 @@ func TestRealModelRoundTrip(t *testing.T) {
 func TestRealFilesThatAreRefused(t *testing.T) {
 	for path, words := range map[string]string{
 		"lp/exmip1.mps":    "integer variables (COL03, COL04)",
-		"lp/exmip1.lp":     "--relax",
-		"lp/block_milp.lp": "--relax",
+		"lp/exmip1.lp":     "relax them",
+		"lp/block_milp.lp": "relax them",
 		"polytopes/volesti_prod_simplex_10_10.ine": "says 21 rows, but the matrix has 22",
 	} {
 		if _, err := format.ReadModel(testkit.RealFile(t, path)); err == nil || !strings.Contains(err.Error(), words) {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -17,7 +16,6 @@ import (
 
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/polytope"
 )
 
 // commands holds the constructor of each subcommand, which its own file adds.
@@ -28,7 +26,7 @@ func main() {
 	// The first signal ends the run in good order; a second one kills it.
 	context.AfterFunc(ctx, stop)
 	if err := execute(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "carom:", result.Printable(err.Error()+flagHint(err)))
+		fmt.Fprintln(os.Stderr, "carom:", result.Printable(result.Message(err)))
 		os.Exit(fault.Status(err))
 	}
 }
@@ -53,14 +51,6 @@ func execute(ctx context.Context) error {
 		return fault.Invalid("%w\nRun '%s --help' for usage", err, chosen.CommandPath())
 	}
 	return nil
-}
-
-// flagHint ends a library's error, which names no flags, with the flag that mends it.
-func flagHint(err error) string {
-	if open, ok := errors.AsType[*polytope.UnboundedError](err); ok && strings.HasSuffix(err.Error(), open.Error()) {
-		return " with --clip, such as --clip 1000"
-	}
-	return ""
 }
 
 // explainFlag says what a flag takes, where Go's parser would name only itself.

@@ -60,7 +60,7 @@ func TestRefusals(t *testing.T) {
 		with(`{"id": "a"}, `, ""):                                     "does not list: a",
 		with(`"lower_bound": -1,`, ""):                                `reaction "out" needs`,
 		with(`"inf"`, `"lots"`):                                       `reaction 1: "lots" is not a number`,
-		with(`"notes": {}`, `"variable_kind": "integer"`):             "--relax",
+		with(`"notes": {}`, `"variable_kind": "integer"`):             "relax them",
 		with(`"version": 1`, `"user_defined_constraints": [{}]`):      "not supported",
 		with(`"version": 1`, `"deep": `+strings.Repeat("[", 100_000)): "max depth",
 	})

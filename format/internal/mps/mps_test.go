@@ -95,7 +95,7 @@ func TestRefusals(t *testing.T) {
 		oneColumn + "RHS\n a r 1\n b r 2":         "second vector",
 		oneColumn + "BOUNDS\n UP b y 1":           `no column "y"`,
 		oneColumn + "BOUNDS\n SC b x 1":           "semi-continuous",
-		oneColumn + "BOUNDS\n LI b x 1\nENDATA":   "--relax",
+		oneColumn + "BOUNDS\n LI b x 1\nENDATA":   "relax them",
 		oneColumn + "QCMATRIX r\n x x 1\nENDATA":  "QCMATRIX section",
 		oneColumn + " s 'MARKER' 'SOSORG'\nENDAT": "special ordered sets",
 	})

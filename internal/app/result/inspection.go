@@ -88,7 +88,7 @@ func (found *Inspection) Explain(err error) (Result, error) {
 	default:
 		return nil, err
 	}
-	found.Explanation = err.Error()
+	found.Explanation = Message(err)
 	return found, err
 }
 

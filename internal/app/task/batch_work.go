@@ -110,7 +110,7 @@ func (w *worker) run(ctx context.Context, task batch.Task, setUp func(*condition
 		return failure, ctx.Err()
 	}
 	if failure != nil {
-		outcome.Status, outcome.Message = fault.Status(failure), failure.Error()
+		outcome.Status, outcome.Message = fault.Status(failure), result.Message(failure)
 		_, outcome.Figures.Empty = errors.AsType[*polytope.EmptyError](failure)
 	}
 	return failure, b.Record(task, outcome)

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func (f *Chain) update() markov.Update {
 func (f *Chain) load(ctx context.Context, paths []string) (chain *markov.Chain, model *discrete.Model, err error) {
 	source, err := heed(ctx, func() (chains.Source, error) { return f.read(paths) })
 	if err != nil {
-		return nil, nil, withFlags(err)
+		return nil, nil, err
 	}
 	if chain, model = source.Matrix, source.Model; model != nil {
 		chain, err = markov.OfModel(ctx, model, f.update())
@@ -51,22 +50,6 @@ func (f *Chain) load(ctx context.Context, paths []string) (chain *markov.Chain, 
 		chain = chain.Lazy()
 	}
 	return chain, model, nil
-}
-
-// withFlags adds to a reader's error the flag that is the way out.
-func withFlags(err error) error {
-	for cause, flags := range map[error]string{
-		markov.ErrTransposed: "--transpose; or --kind weights divides each row by its sum",
-		markov.ErrKind:       "--kind weights divides each row by its sum; the other kinds are rates, counts and transitions",
-		chains.ErrNotSquare:  "--graph reads a list of edges, and --trajectory sequences of states",
-		chains.ErrSequences:  "--trajectory fits a chain to it",
-		chains.ErrWide:       "--transpose",
-	} {
-		if errors.Is(err, cause) {
-			return fmt.Errorf("%w (%s)", err, flags)
-		}
-	}
-	return err
 }
 
 // refuse fails if a flag was given that only another sort of input can use.
