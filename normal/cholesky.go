@@ -2,9 +2,11 @@ package normal
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
+	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/linalg/dense"
 	"github.com/carom-mc/carom/internal/simd"
@@ -14,8 +16,9 @@ const (
 	// MaxDense is the most variables that a covariance, or a dense precision, may join.
 	MaxDense = 5000
 	// A variable is a function of others if they leave less than the share singular of
-	// its variance. Round-off may leave a negative share, down to −indefinite.
-	singular, indefinite = 1e-11, 1e-8
+	// its variance. Round-off may leave a negative share, down to −indefinite. A matrix that
+	// was written with few digits is factored again, with that as the limit of both.
+	singular, indefinite = 1e-11, 1e-7
 )
 
 // block is the factor L·Lᵀ of a scaled matrix, over variables that no entry joins to others.
@@ -41,11 +44,16 @@ func (s *symmetric) factorDense(ctx context.Context, variables, scratch []int) (
 	if safe {
 		return block{variables, a}, ctx.Err()
 	}
-	return s.factorPivoted(ctx, variables, s.dense(variables, scratch))
+	a = s.dense(variables, scratch)
+	b, err := s.factorPivoted(ctx, variables, a, singular)
+	if errors.Is(err, carom.ErrInvalid) {
+		return s.factorPivoted(ctx, variables, a, indefinite)
+	}
+	return b, err
 }
 
-// factorPivoted takes next the variable with the most variance left, until none has any.
-func (s *symmetric) factorPivoted(ctx context.Context, variables []int, a dense.Matrix) (block, error) {
+// factorPivoted takes next the variable with the most variance left, until none has enough.
+func (s *symmetric) factorPivoted(ctx context.Context, variables []int, a dense.Matrix, leastPivot float64) (block, error) {
 	n := len(variables)
 	rows, left, order := dense.New(n, n), make([]float64, n), make([]int, n)
 	for i := range n {
@@ -59,7 +67,7 @@ func (s *symmetric) factorPivoted(ctx context.Context, variables []int, a dense.
 				best = k
 			}
 		}
-		if left[order[best]] <= singular || ctx.Err() != nil {
+		if left[order[best]] <= leastPivot || ctx.Err() != nil {
 			break
 		}
 		order[rank], order[best] = order[best], order[rank]

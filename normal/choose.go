@@ -29,7 +29,7 @@ func (g *integration) choose(ctx context.Context) (*series, error) {
 	}
 	needed := float64(best.Points) * best.proposal.Work() * max(math.Pow(best.standardError()/g.goal(), 2), g.shortOfTrust(best))
 	// Weights that are nearly equal leave little to gain, and their bound is worth keeping.
-	if g.Method == Propagation || best.Inefficiency() > 1.5 && max(needed, leastWork/2) > g.PropagationWork() {
+	if g.Method == Propagation || best.Inefficiency() > 1.5 && max(needed, leastWork(g.Entries())/2) > g.PropagationWork() {
 		if best, err = g.tryPropagation(ctx, g.Propagate(ctx, fit, g.Threads), best); err != nil {
 			return nil, err
 		}
@@ -45,7 +45,11 @@ func (g *integration) choose(ctx context.Context) (*series, error) {
 }
 
 func (g *integration) try(ctx context.Context, method Method, standIns separate.StandIns) (*series, error) {
-	return g.begin(ctx, method, g.Propose(standIns, g.Threads), trialPoints)
+	proposal, err := g.Propose(ctx, standIns, g.Threads)
+	if err != nil {
+		return nil, err
+	}
+	return g.begin(ctx, method, proposal, trialPoints)
 }
 
 // tryPropagation keeps only a share of the fit's curvature. All of it makes the proposal

@@ -45,7 +45,8 @@ type root interface {
 
 // whitening holds linear forms in x − mean.
 type whitening struct {
-	// residuals are the coordinates of z, and ties are always 0.
+	// The squares of residuals add up to |z|², and ties are always 0. Each tie ends with
+	// a variable that no other tie has.
 	residuals, ties [][]polytope.Term
 	// logDeterminant is that of the map from the law's subspace to z.
 	logDeterminant float64

@@ -12,6 +12,7 @@ import (
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/normal"
 	"github.com/carom-mc/carom/polytope"
+	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/volume"
 )
 
@@ -41,6 +42,58 @@ func TestBadMatricesAreNamed(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+// The sums of the rows and of the columns of a centred table are 0, and the model says so too.
+func TestASingularCovarianceWithFewDigits(t *testing.T) {
+	const side = 3
+	centring := centred("", side).Covariance
+	for _, digits := range []float64{1e9, 1e10, 1e12, 1e15} {
+		covariance := matrixOf(side*side, func(i, j int) float64 {
+			return math.Round(digits*0.77*centring.At(i/side, j/side)*centring.At(i%side, j%side)) / digits
+		})
+		system := normal.Box(nil, same(side*side, inf))
+		system.Variables[0].Lower, system.Variables[1].Upper, system.Rows = 0, 0, make([]polytope.Row, 2*side)
+		for j := range side * side {
+			for _, row := range []*polytope.Row{&system.Rows[j/side], &system.Rows[side+j%side]} {
+				row.Terms = append(row.Terms, polytope.Term{Variable: j, Coefficient: 1})
+			}
+		}
+		p := problem{"table", normal.Parameters{Covariance: covariance}, system, math.Log(1.0 / 3)}
+		p.check(t, normal.Options{})
+		run, err := p.law(t).Sample(t.Context(), system, sample.Options{Draws: 100})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if run.Close(); run.Dimension != 4 {
+			t.Errorf("to 1/%v: the draws have %d dimensions", digits, run.Dimension)
+		}
+	}
+}
+
+// Annealing takes a field's density pair by pair, and the other methods take its factor.
+func TestARandomField(t *testing.T) {
+	const side = 8
+	field := normal.Sparse{Order: side * side}
+	for i := range field.Order {
+		field.Rows, field.Columns, field.Values = append(field.Rows, i), append(field.Columns, i), append(field.Values, 4+float64(i%3))
+		for k, j := range []int{(i + 1) % field.Order, (i + side) % field.Order} {
+			entry := float64(2*k - 1)
+			field.Rows, field.Columns, field.Values = append(field.Rows, i, j), append(field.Columns, j, i), append(field.Values, entry, entry)
+		}
+	}
+	var covariance mat.Dense
+	if err := covariance.Inverse(field); err != nil {
+		t.Fatal(err)
+	}
+	p := problem{name: "field", Parameters: normal.Parameters{Covariance: &covariance}, system: normal.Box(same(field.Order, 0), nil)}
+	reference, err := p.law(t).Probability(t.Context(), p.system, normal.Options{Error: 3e-4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Parameters, p.want = normal.Parameters{Precision: field}, reference.LogProbability
+	p.check(t, normal.Options{})
+	p.check(t, normal.Options{Method: normal.Annealing, Error: 0.03})
 }
 
 func TestMeansUnderTheLaw(t *testing.T) {

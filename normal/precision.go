@@ -16,6 +16,8 @@ type precisionRoot struct {
 	variables int
 	// columns are those of L, in order of elimination, each with its pivot first.
 	columns [][]polytope.Term
+	// sparser, unless it is nil, has other forms with the same sum of squares.
+	sparser [][]polytope.Term
 }
 
 func newPrecisionRoot(ctx context.Context, s *symmetric) (*precisionRoot, error) {
@@ -26,6 +28,7 @@ func newPrecisionRoot(ctx context.Context, s *symmetric) (*precisionRoot, error)
 	var err error
 	if float64(s.entries.Entries()) < denseShare*float64(n)*float64(n) {
 		r.columns, err = s.sparseColumns(ctx)
+		r.sparser = s.pairs(r.columns)
 	} else {
 		r.columns, err = s.denseColumns(ctx)
 	}
@@ -102,6 +105,39 @@ func (s *symmetric) sparseColumns(ctx context.Context) ([][]polytope.Term, error
 	return columns, nil
 }
 
+// pairs writes a diagonally dominant matrix, as most random fields have, as a square for
+// each pair of neighbours and one for each variable. It returns nil for any other
+// matrix, or if the factor has no more terms.
+func (s *symmetric) pairs(factor [][]polytope.Term) (forms [][]polytope.Term) {
+	const roundOff = 1e-14
+	terms := 0
+	for _, column := range factor {
+		terms += len(column)
+	}
+	if terms <= s.entries.Entries() {
+		return nil
+	}
+	for i, scale := range s.scale {
+		places, values := s.entries.Row(i)
+		rest := scale * scale
+		for e, j := range places {
+			entry := values[e] * scale * s.scale[j]
+			if int(j) != i {
+				rest -= math.Abs(entry)
+			}
+			if root := math.Sqrt(math.Abs(entry)); int(j) > i {
+				forms = append(forms, []polytope.Term{{Variable: i, Coefficient: root}, {Variable: int(j), Coefficient: math.Copysign(root, entry)}})
+			}
+		}
+		if rest < -roundOff*scale*scale {
+			return nil
+		} else if rest > roundOff*scale*scale {
+			forms = append(forms, []polytope.Term{{Variable: i, Coefficient: math.Sqrt(rest)}})
+		}
+	}
+	return forms
+}
+
 func postpone(due [][][]polytope.Term, column []polytope.Term) {
 	if rest := column[1:]; len(rest) > 0 {
 		due[rest[0].Variable] = append(due[rest[0].Variable], rest)
@@ -146,6 +182,9 @@ func (r *precisionRoot) project(terms []polytope.Term) (normal []float64, size f
 
 func (r *precisionRoot) whitening() whitening {
 	w := whitening{residuals: r.columns}
+	if r.sparser != nil {
+		w.residuals = r.sparser
+	}
 	for _, column := range r.columns {
 		w.logDeterminant += math.Log(column[0].Coefficient)
 	}

@@ -35,12 +35,13 @@ func (r *Result) Interval() (lower, upper float64) {
 const (
 	// reach is the half-width of a 95% interval, in standard errors.
 	reach = 1.959963984540054
-	// leastWork, in units of about a nanosecond, is spent however little is asked for.
-	// It is about what starting a program costs.
-	leastWork = 1e7
 	// mostEntries limits the constraints times the rank, for all methods but annealing.
 	mostEntries = MaxDense * MaxDense
 )
+
+// leastWork, in units of about a nanosecond, is spent however little is asked for. It is
+// about what starting a program and reading a matrix of so many entries cost anyway.
+func leastWork(entries int) float64 { return min(1e7+1500*float64(entries), 3e8) }
 
 // errUneven says that a few of a lattice's points outweigh all the others.
 var errUneven = errors.New("the points' weights are too uneven for this method")

@@ -2,17 +2,12 @@ package normal
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
-	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 )
@@ -70,52 +65,6 @@ func (l *Law) densityOn(system *polytope.System) (*polytope.System, *polytope.De
 	if len(w.ties) == 0 {
 		return system, density, nil
 	}
-	system, err := l.withoutImplied(system)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, terms := range w.ties {
-		mean, _ := l.meanOf(terms)
-		name := "the covariance's tie of " + system.Variables[terms[len(terms)-1].Variable].Name
-		system.Rows = append(system.Rows, polytope.Row{Name: name, Terms: terms, Lower: mean, Upper: mean})
-	}
-	system.Notes = append(slices.Clip(system.Notes), l.singularNote())
-	return system, density, nil
-}
-
-func (l *Law) singularNote() string {
-	return fmt.Sprintf("the covariance is singular: it has rank %d in %d variables", l.Rank(), len(l.mean))
-}
-
-// withoutImplied copies a system without the rows that follow from the law's ties and
-// earlier equalities. Round-off would make each of them a further cut, at a random angle.
-func (l *Law) withoutImplied(system *polytope.System) (*polytope.System, error) {
-	implied := map[int]bool{}
-	var basis []projection // orthonormal, each with the value that normal·z must have as its mean
-	for _, c := range constraintsOf(system) {
-		p := l.project(c)
-		for _, b := range basis {
-			along := simd.Dot64(b.normal, p.normal)
-			simd.AddScaled64(p.normal, -along, b.normal)
-			p.mean += along * b.mean
-		}
-		if sd := floats.Norm(p.normal, 2); sd <= p.noise {
-			if err := p.checkSure(); err != nil {
-				return nil, err
-			}
-			implied[c.row] = true
-		} else if c.Lower == c.Upper {
-			floats.Scale(1/sd, p.normal)
-			basis = append(basis, projection{normal: p.normal, mean: (c.Lower - p.mean) / sd})
-		}
-	}
-	copied := *system
-	copied.Rows = nil
-	for i, row := range system.Rows {
-		if implied[i] {
-			row.Lower, row.Upper = math.Inf(-1), math.Inf(1)
-		}
-		copied.Rows = append(copied.Rows, row)
-	}
-	return &copied, nil
+	system, err := l.tied(system, w.ties)
+	return system, density, err
 }

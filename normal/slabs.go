@@ -57,7 +57,7 @@ func (l *Law) project(c constraint) projection {
 	p.mean, size = l.meanOf(c.Terms)
 	// No other reading gives an equality any probability, so it is given more room.
 	if p.noise = 1e-9 * spread; c.Lower == c.Upper {
-		p.noise = 1e-6 * spread
+		p.noise = 1e-5 * spread
 	}
 	p.slack = p.noise + 1e-12*size
 	return p

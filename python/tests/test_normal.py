@@ -1,5 +1,6 @@
 import math
 import re
+import runpy
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,13 @@ def test_an_orthant_from_any_array(law: dict[str, Any]) -> None:
     assert found.probability == pytest.approx(0.25, abs=1e-5)
 
 
-def test_the_manuals_code_runs(examples: Path, capsys: pytest.CaptureFixture[str]) -> None:
+def test_the_manuals_code_runs(
+    examples: Path, tmp_path: Path, capsys: pytest.CaptureFixture[str]
+) -> None:
     page = (examples.parent / "docs/normal.md").read_text("utf-8")
-    exec("".join(re.findall(r"(?ms)^```python\n(.*?)^```$", page)), {})
+    script = tmp_path / "manual.py"
+    script.write_text("".join(re.findall(r"(?ms)^```python\n(.*?)^```$", page)), "utf-8")
+    runpy.run_path(str(script))
     ordered = float(capsys.readouterr().out.split()[-1])
     assert ordered == pytest.approx(-math.lgamma(21), abs=0.01)
 

@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -28,10 +29,13 @@ type Proposal struct {
 }
 
 // Propose returns the proposal that looks ahead to the given stand-ins.
-func (t *Triangle) Propose(s StandIns, threads int) *Proposal {
+func (t *Triangle) Propose(ctx context.Context, s StandIns, threads int) (*Proposal, error) {
 	m := len(t.limits)
 	p := &Proposal{first: t.first, couplings: dense.New(m+simd.TileRows, t.Steps()), StandIns: t.None()}
-	whitening, offset := t.lookAhead(s)
+	whitening, offset := t.lookAhead(ctx, s)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	normals := p.couplings.View(0, 0, m, t.Steps())
 	if dense.Copy(normals, t.normals); floats.Max(s.curvature) > 0 {
 		dense.SolveUpper(threads, whitening.T(), normals.T())
@@ -50,12 +54,12 @@ func (t *Triangle) Propose(s StandIns, threads int) *Proposal {
 		}
 	}
 	p.findDelicate()
-	return p
+	return p, nil
 }
 
 // lookAhead eliminates the coordinates from the last to the first. It returns the lower
 // triangular map e = whitening·x − offset.
-func (t *Triangle) lookAhead(s StandIns) (whitening dense.Matrix, offset []float64) {
+func (t *Triangle) lookAhead(ctx context.Context, s StandIns) (whitening dense.Matrix, offset []float64) {
 	n := t.Steps()
 	whitening, offset = dense.New(n, n), make([]float64, n)
 	precision, pull := dense.New(n, n), make([]float64, n)
@@ -69,7 +73,7 @@ func (t *Triangle) lookAhead(s StandIns) (whitening dense.Matrix, offset []float
 	for k := range n {
 		precision.Set(k, k, 1)
 	}
-	for k := n - 1; k >= 0; k-- {
+	for k := n - 1; k >= 0 && ctx.Err() == nil; k-- {
 		row := precision.Row(k)[:k+1]
 		root := math.Sqrt(row[k])
 		floats.ScaleTo(whitening.Row(k)[:k+1], 1/root, row)

@@ -31,7 +31,7 @@ func TestAnyStandInsLeaveTheWeightUnbiased(t *testing.T) {
 		"minimax": triangle.Minimax(t.Context(), 1).Damped(0), "propagated": triangle.Propagate(t.Context(), nil, 1).Damped(0.5),
 	} {
 		for _, delicate := range []bool{false, true} {
-			proposal := triangle.Propose(standIns, 1)
+			proposal, _ := triangle.Propose(t.Context(), standIns, 1)
 			for k := range proposal.delicate {
 				proposal.delicate[k] = delicate
 			}

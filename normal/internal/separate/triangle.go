@@ -39,6 +39,9 @@ type Triangle struct {
 // Steps returns the number of coordinates that the slabs involve.
 func (t *Triangle) Steps() int { return len(t.first) - 1 }
 
+// Entries returns the number of slabs times the number of steps.
+func (t *Triangle) Entries() int { return len(t.limits) * t.Steps() }
+
 // waiting is a slab that has no step yet.
 type waiting struct {
 	Slab
