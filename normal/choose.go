@@ -65,8 +65,8 @@ func (g *integration) tryPropagation(ctx context.Context, fit *separate.Fit, bes
 		}
 		lightTailed := other.Support() > float64(other.Points)/even
 		better := lightTailed && other.standardError() < best.standardError()/1.5
-		if best.Inefficiency() > even {
-			better = other.Inefficiency() < best.Inefficiency()/2 && (lightTailed || best.method != Propagation)
+		if best.Inefficiency() > even && best.method != Propagation {
+			better = other.Inefficiency() <= best.Inefficiency()
 		}
 		if better || g.Method == Propagation && best.method != Propagation {
 			best = other

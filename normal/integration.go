@@ -19,9 +19,9 @@ const (
 	shifts = 32
 	// A lattice has from trialPoints to mostPoints, and one shift takes at most mostShiftWork.
 	trialPoints, mostPoints, mostShiftWork = 71, 1 << 19, 2e8
-	// An error bar holds once the points are worth leastESS of equal weight, their second
-	// moment rests on leastSupport of them, and failuresSeen fall where the body is missed.
-	leastESS, leastSupport, failuresSeen = 1000, 5, 300
+	// An error bar holds once the points are worth leastESS of equal weight, and
+	// failuresSeen of them fall where the body is missed.
+	leastESS, failuresSeen = 1000, 300
 	// Annealing is the cheaper from about hopeless points for each effective one.
 	hopeless = 500
 )
@@ -138,7 +138,7 @@ func (g *integration) shortOfTrust(s *series) float64 {
 		return math.Inf(1)
 	}
 	failure := max(g.likeliestFailure, -math.Expm1(s.LogMean()), 1e-9)
-	return max(max(leastESS*s.Inefficiency(), failuresSeen/failure)/float64(s.Points), leastSupport/s.Support())
+	return max(leastESS*s.Inefficiency(), failuresSeen/failure) / float64(s.Points)
 }
 
 // result is nil if no point has any weight.

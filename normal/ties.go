@@ -70,7 +70,7 @@ func (l *Law) newEqualities(ties [][]polytope.Term) *equalities {
 
 // add reports whether the law and the earlier equalities leave a constraint's sum no variance.
 func (e *equalities) add(p projection) (sure bool, err error) {
-	vector := append(p.normal, make([]float64, len(e.units))...)
+	vector := slices.Concat(p.normal, make([]float64, len(e.units)))
 	for _, term := range p.Terms {
 		if t, isTied := e.tieOf[term.Variable]; isTied {
 			vector[e.rank+t] += term.Coefficient * e.units[t]

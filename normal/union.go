@@ -44,7 +44,8 @@ func newUnion(slabs []separate.Slab) *union {
 // suits reports whether failures are too rare for a lattice to meet them in fewer points.
 func (u *union) suits(goal float64) bool {
 	const rare = 1e-3
-	return u.greatest < rare && u.total < 1 && math.Pow(u.total/2/goal, 2)*u.greatest <= 10*failuresSeen
+	needed := u.total * u.total / (4 * goal * goal)
+	return u.greatest < rare && u.total < 1 && needed*u.greatest <= 10*failuresSeen
 }
 
 func (u *union) estimate(ctx context.Context, opts Options) (*Result, error) {

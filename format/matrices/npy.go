@@ -31,7 +31,8 @@ func readNPY(r io.Reader) (*grid, error) {
 	if len(h.Shape) > 2 {
 		return nil, fmt.Errorf("the array has shape %v, and is no vector or matrix", h.Shape)
 	}
-	shape := append(h.Shape, 1, 1)
+	shape := [2]int{1, 1}
+	copy(shape[:], h.Shape)
 	data, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
