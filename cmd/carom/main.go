@@ -69,4 +69,4 @@ func explainFlag(_ *cobra.Command, err error) error {
 	return fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, wanted, invalid.GetValue())
 }
 
-const version = "0.1.0"
+const version = "0.2.0"
