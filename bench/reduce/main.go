@@ -42,9 +42,7 @@ func main() {
 		log.Fatal(err)
 	}
 	carom = builds[0].Program
-	if err := compareOnFiles(); err != nil {
-		log.Fatal(err)
-	}
+	compareOnFiles()
 	if *model == "" {
 		return
 	}
@@ -69,7 +67,7 @@ func timed(program string, args ...string) (seconds float64, out []byte, err err
 
 // compareOnFiles leaves out the files that any of the programs refuses. It runs
 // cddlib in floating point, which is ten times as fast as its exact arithmetic.
-func compareOnFiles() error {
+func compareOnFiles() {
 	paths := harness.DataLike("polytopes/" + *files)
 	commands := [][]string{{carom, "reduce", "--threads", "1"}, {"redund"}, {"redcheck"}}
 	harness.Header("CPU ms", "carom", "lrs", "cddlib", "carom without starting a process")
@@ -92,7 +90,6 @@ func compareOnFiles() error {
 		}
 	}
 	printTimes("all", totals)
-	return nil
 }
 
 func reduceFile(path string) error {

@@ -55,20 +55,19 @@ onload = async () => {
 </script>`))
 
 // browsers give the command that opens an address, with a new profile and no way to the network.
-var browsers = map[string]func(profile string, server *httptest.Server) ([]string, error){
-	"chromium": func(profile string, server *httptest.Server) ([]string, error) {
-		args := []string{
+var browsers = map[string]func(profile string, server *httptest.Server) (args []string, preferences string){
+	"chromium": func(profile string, server *httptest.Server) (args []string, preferences string) {
+		args = []string{
 			"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
 			"--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-port=0", "--user-data-dir=" + profile,
 		}
 		if os.Geteuid() == 0 {
 			args = append(args, "--no-sandbox")
 		}
-		return append(args, server.URL), nil
+		return append(args, server.URL), ""
 	},
-	"firefox-esr": func(profile string, server *httptest.Server) ([]string, error) {
+	"firefox-esr": func(profile string, server *httptest.Server) (args []string, preferences string) {
 		_, port, _ := strings.Cut(server.Listener.Addr().String(), ":")
-		var preferences string
 		for name, value := range map[string]string{
 			"proxy.type": "1", "proxy.http": `"127.0.0.1"`, "proxy.ssl": `"127.0.0.1"`, "proxy.http_port": port, "proxy.ssl_port": port,
 			"proxy.failover_direct": "false", "proxy.allow_bypass": "false", "dns.disabled": "true", "trr.mode": "5",
@@ -76,7 +75,7 @@ var browsers = map[string]func(profile string, server *httptest.Server) ([]strin
 		} {
 			preferences += fmt.Sprintf("user_pref(\"network.%s\", %s);\n", name, value)
 		}
-		return []string{"--headless", "--no-remote", "--profile", profile, server.URL}, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600)
+		return []string{"--headless", "--no-remote", "--profile", profile, server.URL}, preferences
 	},
 }
 
@@ -116,8 +115,8 @@ func visit(t *testing.T, browser string, content map[string]any) map[string]any 
 	})
 	server, profile := httptest.NewServer(routes), t.TempDir()
 	defer server.Close()
-	args, err := browsers[browser](profile, server)
-	if err != nil {
+	args, preferences := browsers[browser](profile, server)
+	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
