@@ -174,7 +174,7 @@ func (w *worker) sample(ctx context.Context, task batch.Task, c *condition, figu
 		}
 	}
 	if task.Name == task.Reference {
-		description, _ := r.System.DescribeLoops(ctx, 0)
+		description, _ := c.describeLoops(ctx, r.System)
 		figures.Loops = slices.DeleteFunc(description.Variables, func(v polytope.Described) bool { return !v.Loop })
 	}
 	c.built = r

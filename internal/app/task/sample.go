@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/format"
@@ -125,36 +124,6 @@ func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error
 	summary := result.NewSample(run)
 	summary.Seconds.Read = read.Seconds()
 	return t.writeRun(ctx, run, summary, err)
-}
-
-// describedTarget prepares the walk and, meanwhile, what the file will keep of the model.
-func (t *Sample) describedTarget(ctx context.Context, r *region) (target sample.Target, err error) {
-	var description polytope.Description
-	var describing errgroup.Group
-	describing.Go(func() (err error) {
-		description, err = t.describe(ctx, r)
-		return err
-	})
-	target, err = t.target(ctx, r)
-	err = cmp.Or(err, describing.Wait())
-	target.Description = description
-	return target, err
-}
-
-func (t *Sample) describe(ctx context.Context, r *region) (polytope.Description, error) {
-	d, err := r.System.DescribeLoops(ctx, 0)
-	if err != nil {
-		// The draws are worth having without their loops, which the file then says are unknown.
-		d = r.System.Describe()
-	}
-	if !t.ranges {
-		return d, nil
-	}
-	if r.Body != nil {
-		return d, fault.Invalid("--ranges needs a model whose constraints are all linear")
-	}
-	ranges, err := r.System.Ranges(ctx, polytope.RangeOptions{Threads: t.Threads})
-	return d.WithRanges(ranges), err
 }
 
 func (t *Sample) target(ctx context.Context, r *region) (sample.Target, error) {
