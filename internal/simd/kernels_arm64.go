@@ -45,11 +45,11 @@ func exponentials(dst []float32, noise []int32, mean float32) {
 	}
 }
 
-func multiplyRows(a *SparseRows, dst, src []Lanes) {
+func multiplyRows(dst, src []Lanes, starts []int, columns []int32, values []float64) {
 	if active == NEON {
-		multiplyRowsNEON(&dst[0], &src[0], &a.Starts[0], &a.Columns[0], &a.Values[0], len(dst))
+		multiplyRowsNEON(&dst[0], &src[0], &starts[0], &columns[0], &values[0], len(dst))
 	} else {
-		multiplyRowsPortable(a, dst, src)
+		multiplyRowsPortable(dst, src, starts, columns, values)
 	}
 }
 

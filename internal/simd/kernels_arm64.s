@@ -1363,20 +1363,20 @@ block:
 	BGT block
 	RET
 
-// func multiplyRowsNEON(dst, src *Lanes, starts, columns *int32, values *float64, rows int)
+// func multiplyRowsNEON(dst, src *Lanes, starts *int, columns *int32, values *float64, rows int)
 TEXT ·multiplyRowsNEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD starts+16(FP), R2
 	MOVD columns+24(FP), R3
 	MOVD values+32(FP), R4
-	MOVWU 0(R2), R5
+	MOVD 0(R2), R5
 	ADD R5<<2, R3, R3
 	ADD R5<<3, R4, R4
 	MOVD rows+40(FP), R9
 
 row:
-	LDPW 0(R2), (R5, R6)
+	LDP 0(R2), (R5, R6)
 	SUB R5, R6, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1433,7 +1433,7 @@ summed:
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
 	ADD $64, R0, R0
-	ADD $4, R2, R2
+	ADD $8, R2, R2
 	SUBS $1, R9, R9
 	BGT row
 	RET

@@ -20,7 +20,9 @@ func fillNoise(n *Noise, dst []int32) { fillNoisePortable(n, dst) }
 
 func exponentials(dst []float32, noise []int32, mean float32) { exponentialsPortable(dst, noise, mean) }
 
-func multiplyRows(a *SparseRows, dst, src []Lanes) { multiplyRowsPortable(a, dst, src) }
+func multiplyRows(dst, src []Lanes, starts []int, columns []int32, values []float64) {
+	multiplyRowsPortable(dst, src, starts, columns, values)
+}
 
 func tile(depth int, alpha float64, a []float64, aRow, aCol int, b []float64, bRow int, c []float64, cRow int) {
 	tilePortable(depth, alpha, a, aRow, aCol, b, bRow, c, cRow)

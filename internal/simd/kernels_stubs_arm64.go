@@ -26,7 +26,7 @@ func fillNoiseNEON(state *uint64, dst *int32, count int)
 func exponentialsNEON(dst *float32, noise *int32, count int, mean float32)
 
 //go:noescape
-func multiplyRowsNEON(dst, src *Lanes, starts, columns *int32, values *float64, rows int)
+func multiplyRowsNEON(dst, src *Lanes, starts *int, columns *int32, values *float64, rows int)
 
 //go:noescape
 func tileNEON(depth int, alpha float64, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int)

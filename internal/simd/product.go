@@ -1,29 +1,22 @@
 package simd
 
-// SparseRows is a matrix in compressed rows: row i has the entries from
-// Starts[i] up to Starts[i+1].
-type SparseRows struct {
-	Starts  []int32
-	Columns []int32
-	Values  []float64
-}
-
-// Multiply sets dst to the matrix times src, in every lane. Columns are not
-// checked against the length of src.
-func (a *SparseRows) Multiply(dst, src []Lanes) {
-	dst = dst[:len(a.Starts)-1]
-	if len(a.Values) == 0 {
+// MultiplyRows sets dst to a matrix in compressed rows times src, in every lane. Row i
+// has the entries from starts[i] up to starts[i+1]. Columns are not checked against
+// the length of src.
+func MultiplyRows(dst, src []Lanes, starts []int, columns []int32, values []float64) {
+	dst = dst[:len(starts)-1]
+	if len(values) == 0 {
 		clear(dst)
 		return
 	}
-	multiplyRows(a, dst, src)
+	multiplyRows(dst, src, starts, columns, values)
 }
 
-func multiplyRowsPortable(a *SparseRows, dst, src []Lanes) {
+func multiplyRowsPortable(dst, src []Lanes, starts []int, columns []int32, values []float64) {
 	for i := range dst {
 		var sum Lanes
-		for e := a.Starts[i]; e < a.Starts[i+1]; e++ {
-			value, x := a.Values[e], &src[a.Columns[e]]
+		for e := starts[i]; e < starts[i+1]; e++ {
+			value, x := values[e], &src[columns[e]]
 			for lane := range sum {
 				sum[lane] += value * x[lane]
 			}

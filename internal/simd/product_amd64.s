@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func multiplyRowsAVX512(dst *[8]float64, src *[8]float64, starts *int32, columns *int32, values *float64, rows int)
+// func multiplyRowsAVX512(dst *[8]float64, src *[8]float64, starts *int, columns *int32, values *float64, rows int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·multiplyRowsAVX512(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
@@ -13,11 +13,11 @@ TEXT ·multiplyRowsAVX512(SB), NOSPLIT, $0-48
 	MOVQ columns+24(FP), BX
 	MOVQ values+32(FP), SI
 	MOVQ rows+40(FP), DI
-	MOVL (DX), R8
+	MOVQ (DX), R8
 
 row:
-	ADDQ   $0x04, DX
-	MOVL   (DX), R9
+	ADDQ   $0x08, DX
+	MOVQ   (DX), R9
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -67,7 +67,7 @@ store:
 	VZEROUPPER
 	RET
 
-// func multiplyRowsAVX2(dst *[8]float64, src *[8]float64, starts *int32, columns *int32, values *float64, rows int)
+// func multiplyRowsAVX2(dst *[8]float64, src *[8]float64, starts *int, columns *int32, values *float64, rows int)
 // Requires: AVX, FMA3
 TEXT ·multiplyRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
@@ -76,11 +76,11 @@ TEXT ·multiplyRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ columns+24(FP), BX
 	MOVQ values+32(FP), SI
 	MOVQ rows+40(FP), DI
-	MOVL (DX), R8
+	MOVQ (DX), R8
 
 row:
-	ADDQ   $0x04, DX
-	MOVL   (DX), R9
+	ADDQ   $0x08, DX
+	MOVQ   (DX), R9
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2

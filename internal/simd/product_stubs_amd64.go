@@ -5,7 +5,7 @@
 package simd
 
 //go:noescape
-func multiplyRowsAVX512(dst *[8]float64, src *[8]float64, starts *int32, columns *int32, values *float64, rows int)
+func multiplyRowsAVX512(dst *[8]float64, src *[8]float64, starts *int, columns *int32, values *float64, rows int)
 
 //go:noescape
-func multiplyRowsAVX2(dst *[8]float64, src *[8]float64, starts *int32, columns *int32, values *float64, rows int)
+func multiplyRowsAVX2(dst *[8]float64, src *[8]float64, starts *int, columns *int32, values *float64, rows int)

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/internal/testing/testkit"
@@ -17,13 +18,13 @@ func TestSparseRowsMultiplyLikeADenseMatrix(t *testing.T) {
 		testkit.Property(t, func(t *rapid.T) {
 			rng := random.New(rapid.Uint64().Draw(t, "seed"))
 			rows, columns := rapid.IntRange(1, 9).Draw(t, "rows"), rapid.IntRange(1, 20).Draw(t, "columns")
-			full, sparse := mat.NewDense(rows, columns, nil), simd.SparseRows{Starts: []int32{0}}
+			full, a := mat.NewDense(rows, columns, nil), sparse.New(columns, 0)
 			for i := range rows {
 				for _, j := range rng.Perm(columns)[:rng.IntN(columns+1)] {
 					full.Set(i, j, rng.NormFloat64())
-					sparse.Columns, sparse.Values = append(sparse.Columns, int32(j)), append(sparse.Values, full.At(i, j))
+					a.Put(j, full.At(i, j))
 				}
-				sparse.Starts = append(sparse.Starts, int32(len(sparse.Values)))
+				a.EndRow()
 			}
 			src, got := make([]simd.Lanes, columns), make([]simd.Lanes, rows)
 			for _, values := range [][]float64{simd.Flatten(src), simd.Flatten(got)} {
@@ -31,7 +32,7 @@ func TestSparseRowsMultiplyLikeADenseMatrix(t *testing.T) {
 					values[i] = rng.NormFloat64()
 				}
 			}
-			sparse.Multiply(got, src)
+			a.Multiply(got, src)
 
 			var want mat.Dense
 			want.Mul(full, mat.NewDense(columns, simd.LaneCount, simd.Flatten(src)))

@@ -11,8 +11,8 @@ type multiplier interface {
 }
 
 func newMultiplier(f *frame.Frame) multiplier {
-	if len(f.Basis.Values) < len(f.Walls)*f.Dimension()/2 {
-		return &f.Basis
+	if f.Basis.Entries() < len(f.Walls)*f.Dimension()/2 {
+		return f.Basis
 	}
 	d := f.Dimension()
 	p := panels(simd.MakeAligned[float64]((len(f.Walls) + simd.TileCols) * d))

@@ -10,7 +10,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/simd"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -26,7 +26,7 @@ type Frame struct {
 	// Conjugates are the body's further lines. Like any line, they leave out the wall Tilt.
 	Conjugates []polytope.Direction
 	// Basis holds the same matrix with one row for each wall.
-	Basis simd.SparseRows
+	Basis *sparse.Matrix
 	// Tilt is the wall that sums Slope·y over all others, or -1 if that sum is zero.
 	Tilt int
 }
@@ -41,7 +41,7 @@ func New(body *polytope.Rounded) *Frame {
 		}
 	}
 	f.addTilt()
-	f.Basis = Transpose(f.Directions, len(f.Walls))
+	f.Basis = Rows(f.Directions, len(f.Walls)).Transpose()
 	return f
 }
 
@@ -75,44 +75,17 @@ func (f *Frame) addTilt() {
 	}
 }
 
-// Rows returns the matrix that has one row for each line.
-func Rows(lines []polytope.Direction) simd.SparseRows {
-	starts := make([]int32, len(lines)+1)
-	for k, line := range lines {
-		starts[k+1] = starts[k] + int32(len(line.Walls))
-	}
-	a := withStarts(starts)
-	for k, line := range lines {
-		copy(a.Columns[starts[k]:], line.Walls)
-		copy(a.Values[starts[k]:], line.Rates)
-	}
-	return a
-}
-
-// Transpose returns the matrix that has one column for each line, and one row for each wall.
-func Transpose(lines []polytope.Direction, walls int) simd.SparseRows {
-	starts := make([]int32, walls+1)
+// Rows returns the matrix that has one row for each line, and one column for each wall.
+func Rows(lines []polytope.Direction, walls int) *sparse.Matrix {
+	entries := 0
 	for _, line := range lines {
-		for _, wall := range line.Walls {
-			starts[wall+1]++
-		}
+		entries += len(line.Walls)
 	}
-	for i := range walls {
-		starts[i+1] += starts[i]
-	}
-	a, next := withStarts(starts), slices.Clone(starts)
-	for k, line := range lines {
-		for e, wall := range line.Walls {
-			a.Columns[next[wall]], a.Values[next[wall]] = int32(k), line.Rates[e]
-			next[wall]++
-		}
+	a := sparse.New(walls, entries)
+	for _, line := range lines {
+		a.AddRow(line.Walls, line.Rates)
 	}
 	return a
-}
-
-func withStarts(starts []int32) simd.SparseRows {
-	entries := starts[len(starts)-1]
-	return simd.SparseRows{Starts: starts, Columns: make([]int32, entries), Values: make([]float64, entries)}
 }
 
 // Dimension returns the number of free coordinates.
@@ -120,6 +93,5 @@ func (f *Frame) Dimension() int { return len(f.Free) }
 
 // Row returns the free coordinates that a wall depends on, and their rates.
 func (f *Frame) Row(wall int) (columns []int32, rates []float64) {
-	from, to := f.Basis.Starts[wall], f.Basis.Starts[wall+1]
-	return f.Basis.Columns[from:to], f.Basis.Values[from:to]
+	return f.Basis.Row(wall)
 }

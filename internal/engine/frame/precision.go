@@ -10,7 +10,7 @@ import (
 )
 
 // IsDense reports whether matrix products with the basis beat sparse ones.
-func (f *Frame) IsDense() bool { return len(f.Basis.Values) > len(f.Walls)*f.Dimension()/8 }
+func (f *Frame) IsDense() bool { return f.Basis.Entries() > len(f.Walls)*f.Dimension()/8 }
 
 // DenseBasis returns a copy of the basis, with one row for each wall.
 func (f *Frame) DenseBasis() dense.Matrix {

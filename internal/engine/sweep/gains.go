@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
@@ -23,23 +24,24 @@ const probeSets = 2
 // m_k lowers by 2 (u_kᵀ D⁻¹P⁻¹b)² for each unit. A sum of walls with random signs in
 // place of b gives, on average, the sum of their gains.
 type diffusion struct {
-	byDirection simd.SparseRows
+	byDirection *sparse.Matrix
 	precision   *normal
 	// The lines in terms of the free coordinates, and their mean squared moves.
-	byLine, byCoordinate simd.SparseRows
+	byLine, byCoordinate *sparse.Matrix
 	jumps                []float64
 }
 
 func newDiffusion(f *frame.Frame, lines []polytope.Direction) *diffusion {
 	free := inFreeCoordinates(f, lines)
-	d := &diffusion{byDirection: frame.Rows(f.Directions), byLine: frame.Rows(free), byCoordinate: frame.Transpose(free, f.Dimension())}
+	d := &diffusion{byDirection: frame.Rows(f.Directions, len(f.Walls)), byLine: frame.Rows(free, f.Dimension())}
+	d.byCoordinate = d.byLine.Transpose()
 	for _, line := range lines {
 		d.jumps = append(d.jumps, resistanceOf(f.Walls, line).jump())
 	}
-	d.precision = newNormal(&f.Basis, &d.byDirection, precisions(f.Walls))
+	d.precision = newNormal(f.Basis, d.byDirection, precisions(f.Walls))
 	for j, line := range inFreeCoordinates(f, f.Conjugates) {
 		floats.Scale(1/math.Sqrt(resistanceOf(f.Walls, f.Conjugates[j]).precision), line.Rates)
-		d.precision.flats = append(d.precision.flats, frame.Rows([]polytope.Direction{line}))
+		d.precision.flats = append(d.precision.flats, frame.Rows([]polytope.Direction{line}, f.Dimension()))
 	}
 	return d
 }
@@ -68,7 +70,7 @@ func inFreeCoordinates(f *frame.Frame, lines []polytope.Direction) []polytope.Di
 // The solve with P takes at most the given steps, and the far cheaper one with D twice as many.
 func (d *diffusion) shares(ctx context.Context, rates, care []float64, round, steps, threads int) ([]float64, error) {
 	mobilities := floats.MulTo(make([]float64, len(rates)), rates, d.jumps)
-	mobility, gains := newNormal(&d.byLine, &d.byCoordinate, mobilities), make([][]simd.Lanes, probeSets)
+	mobility, gains := newNormal(d.byLine, d.byCoordinate, mobilities), make([][]simd.Lanes, probeSets)
 	err := parallel.For(ctx, threads, probeSets, func(_, set int) error {
 		x := simd.MakeAligned[simd.Lanes](len(mobility.inverses))
 		d.byDirection.Multiply(x, probes(care, random.NewQuick(random.New(0, round, set))))

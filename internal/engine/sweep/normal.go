@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/simd"
 )
 
@@ -11,21 +12,22 @@ const tolerance = 0.01
 
 // normal is the matrix Aᵀ·diag(weights)·A.
 type normal struct {
-	a, transposed *simd.SparseRows
+	a, transposed *sparse.Matrix
 	weights       []float64
 	// inverses are those of its diagonal.
 	inverses []float64
 	// flats are vectors of unit length under the matrix, whose small eigenvalues the
 	// diagonal would miss.
-	flats []simd.SparseRows
+	flats []*sparse.Matrix
 }
 
-func newNormal(a, transposed *simd.SparseRows, weights []float64) *normal {
-	n := &normal{a: a, transposed: transposed, weights: weights, inverses: make([]float64, len(transposed.Starts)-1)}
+func newNormal(a, transposed *sparse.Matrix, weights []float64) *normal {
+	n := &normal{a: a, transposed: transposed, weights: weights, inverses: make([]float64, transposed.Rows())}
 	for k := range n.inverses {
 		diagonal := 1e-300
-		for e := transposed.Starts[k]; e < transposed.Starts[k+1]; e++ {
-			diagonal += weights[transposed.Columns[e]] * transposed.Values[e] * transposed.Values[e]
+		rows, values := transposed.Row(k)
+		for e, value := range values {
+			diagonal += weights[rows[e]] * value * value
 		}
 		n.inverses[k] = 1 / diagonal
 	}
@@ -61,9 +63,10 @@ func (n *normal) precondition(dst, src []simd.Lanes) {
 	for _, flat := range n.flats {
 		var along [1]simd.Lanes
 		flat.Multiply(along[:], src)
-		for e, k := range flat.Columns {
+		columns, values := flat.Row(0)
+		for e, k := range columns {
 			for lane, length := range &along[0] {
-				dst[k][lane] += flat.Values[e] * length
+				dst[k][lane] += values[e] * length
 			}
 		}
 	}

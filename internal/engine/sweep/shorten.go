@@ -135,7 +135,7 @@ func (s *search) improve() bool {
 
 func (s *search) below(n int) int { return int(s.rng.Uint64() >> 32 * uint64(n) >> 32) }
 
-func (s *search) sharers(wall int32) int32 { return s.Basis.Starts[wall+1] - s.Basis.Starts[wall] }
+func (s *search) sharers(wall int32) int { return len(s.Basis.Neighbours(int(wall))) }
 
 // sharedWall picks one of the line's walls, if it can one that several directions cross.
 func (s *search) sharedWall() (wall int32) {

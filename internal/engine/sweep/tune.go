@@ -57,7 +57,7 @@ func (t Tuning) effort() float64 { return t.Time * t.Work() }
 // (Silvey, Titterington and Torsney, 1978).
 func Tune(ctx context.Context, f *frame.Frame, draws float64, threads int) (Tuning, error) {
 	t := &tuner{Frame: f, pilot: newPilot(f, threads), draws: draws}
-	entries := float64(len(f.Basis.Values))
+	entries := float64(f.Basis.Entries())
 	t.basisCost = entries + visitCost*float64(f.Dimension())
 	best, err := t.try(ctx, BasisMix(f))
 	basisTime := best.Time

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom/internal/linalg/dd"
+	"github.com/carom-mc/carom/internal/simd"
 )
 
 // Matrix is a sparse matrix stored by rows, each in order of column.
@@ -24,6 +25,12 @@ func New(columns, entries int) *Matrix {
 func (a *Matrix) Put(column int, value float64) {
 	a.To = append(a.To, int32(column))
 	a.value = append(a.value, value)
+}
+
+// AddRow adds a whole row.
+func (a *Matrix) AddRow(columns []int32, values []float64) {
+	a.To, a.value = append(a.To, columns...), append(a.value, values...)
+	a.EndRow()
 }
 
 // AddColumn adds an empty column and returns its number.
@@ -81,6 +88,11 @@ func (a *Matrix) Select(rows, columns []int) *Matrix {
 		part.EndRow()
 	}
 	return part
+}
+
+// Multiply sets dst to the matrix times src, in every lane.
+func (a *Matrix) Multiply(dst, src []simd.Lanes) {
+	simd.MultiplyRows(dst, src[:a.columns], a.Start, a.To, a.value)
 }
 
 // Dot returns the product of row i and x.

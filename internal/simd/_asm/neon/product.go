@@ -5,10 +5,10 @@ import . "github.com/carom-mc/carom/internal/simd/_asm/a64"
 // product multiplies a sparse matrix and eight vectors. It takes a row's entries
 // in pairs, with separate sums, and then the one that may be left.
 func product() {
-	Routine("multiplyRowsNEON", "(dst, src *Lanes, starts, columns *int32, values *float64, rows int)", func() {
+	Routine("multiplyRowsNEON", "(dst, src *Lanes, starts *int, columns *int32, values *float64, rows int)", func() {
 		dst, src, starts, columns, values := Param("dst"), Param("src"), Param("starts"), Param("columns"), Param("values")
 		first, second, count, pairs := General(), General(), General(), General()
-		LDRW(first, starts.At(0))
+		LDR(first, starts.At(0))
 		ADD(columns, columns, first.Shifted(2))
 		ADD(values, values, first.Shifted(3))
 		add := func(sums []V, column X, value Element) {
@@ -22,7 +22,7 @@ func product() {
 			Advance(Imm(8*entries), values)
 		}
 		Repeat("row", Param("rows"), 1, func() {
-			LDPW(first, second, starts.At(0))
+			LDP(first, second, starts.At(0))
 			SUB(count, second, first)
 			sums := D2.Zeros(parts)
 			SUBS(pairs, count, Imm(1))
@@ -48,7 +48,7 @@ func product() {
 			Label("summed")
 			Store(sums, dst)
 			Advance(Imm(lanesBytes), dst)
-			Advance(Imm(4), starts)
+			Advance(Imm(8), starts)
 		})
 	})
 }

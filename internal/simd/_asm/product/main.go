@@ -17,14 +17,14 @@ const (
 func main() { isa.Generate(generate) }
 
 func generate(set isa.Set) {
-	TEXT("multiplyRows"+set.Name, NOSPLIT, "func(dst, src *[8]float64, starts, columns *int32, values *float64, rows int)")
+	TEXT("multiplyRows"+set.Name, NOSPLIT, "func(dst, src *[8]float64, starts *int, columns *int32, values *float64, rows int)")
 	Pragma("noescape")
 	dst, src := Load(Param("dst"), GP64()), Load(Param("src"), GP64())
 	starts, columns := Load(Param("starts"), GP64()), Load(Param("columns"), GP64())
 	values, rows := Load(Param("values"), GP64()), Load(Param("rows"), GP64())
 	parts := lanesBytes / set.Bytes
 	entry, end, next := GP64(), GP64(), GP64()
-	MOVL(Mem{Base: starts}, entry.As32())
+	MOVQ(Mem{Base: starts}, entry)
 
 	sums := make([][]VecVirtual, unroll)
 	add := func(k int) {
@@ -38,8 +38,8 @@ func generate(set isa.Set) {
 	}
 
 	Label("row")
-	ADDQ(Imm(4), starts)
-	MOVL(Mem{Base: starts}, end.As32())
+	ADDQ(Imm(8), starts)
+	MOVQ(Mem{Base: starts}, end)
 	for k := range sums {
 		sums[k] = set.Vectors(parts)
 		for _, sum := range sums[k] {
