@@ -103,6 +103,9 @@ func (d domains) propagate(ctx context.Context, sources []Source) bool {
 	var queue []int
 	queued, watchers := make([]bool, len(sources)), make([][]int, len(d.sizes))
 	for i, s := range sources {
+		if ctx.Err() != nil {
+			return false
+		}
 		if slices.Contains(s.Weights, 0) {
 			queue, queued[i] = append(queue, i), true
 			for _, v := range s.Scope {
@@ -114,13 +117,16 @@ func (d domains) propagate(ctx context.Context, sources []Source) bool {
 	// Without it, a large table that every edge shares would be read for each.
 	var harmless Source
 	for ; len(queue) > 0; queue = queue[1:] {
+		if ctx.Err() != nil {
+			return false
+		}
 		s := sources[queue[0]]
 		if d.isWhole(s.Scope) && d.areAlike(s, harmless) {
 			queued[queue[0]] = false
 			continue
 		}
 		narrowed, possible := d.narrow(s)
-		if !possible || ctx.Err() != nil {
+		if !possible {
 			return false
 		}
 		if d.isWhole(s.Scope) {

@@ -76,6 +76,10 @@ func namesOfTable(r io.Reader) (names []string, err error) {
 		}
 		names = append(names, t.Cell(i, j))
 	}
+	// Only figures can be summed up, so in a bare list "mean" is a name like any other.
+	if t.Width() > 1 && len(names) > 2 {
+		return names, refuseTotal(t, j)
+	}
 	return names, nil
 }
 

@@ -95,14 +95,22 @@ func (b *builder) readTable(content []byte, part string) error {
 
 // checkLastRow refuses a spreadsheet's summary, which would pass for a system.
 func (b *builder) checkLastRow(t *table.Table, l layout) error {
-	last := len(t.Rows) - 1
 	if l.system < 0 || b.fixed || len(b.Rows) <= len(b.Names) {
 		return nil
 	}
-	name, system := t.Cell(last, l.system), b.Rows[len(b.Rows)-1].System
+	system := b.Rows[len(b.Rows)-1].System
 	isNew := slices.IndexFunc(b.Rows, func(r selection.Replication) bool { return r.System == system }) == len(b.Rows)-1
-	if isNew && slices.Contains([]string{"total", "grand total", "sum", "mean", "average"}, strings.ToLower(name)) {
-		return t.Errorf(last, l.system, "the row %q sums up the others: remove it", name)
+	if !isNew {
+		return nil
+	}
+	return refuseTotal(t, l.system)
+}
+
+// refuseTotal fails if the last row, by its name in a column, is no system.
+func refuseTotal(t *table.Table, column int) error {
+	last := len(t.Rows) - 1
+	if name := t.Cell(last, column); slices.Contains([]string{"total", "grand total", "sum", "mean", "average"}, strings.ToLower(name)) {
+		return t.Errorf(last, column, "the row %q sums up the others: remove it", name)
 	}
 	return nil
 }

@@ -101,6 +101,8 @@ func TestNames(t *testing.T) {
 		{"bare.csv", "a\nb\n", `["a" "b"]`},
 		{"titled.csv", "Plans for May\n\nSystem\na\nb\n", `["a" "b"]`},
 		{"pasted.txt", "```\na\nb\n```\n", "line 1: this line is a Markdown fence"},
+		{"summed.csv", "system,cost\na,1\nb,2\nTotal,3\n", `line 4, column 1: the row "Total" sums up`},
+		{"estimators.csv", "system\nmode\nmedian\nmean\n", `["mode" "median" "mean"] <nil>`},
 		{"twice.txt", "a\nb\na\n", "listed twice"},
 		{"one.txt", "a\n", "at least 2"},
 		{"tab.txt", "a\nb\tc\n", "line 2"},
