@@ -1,7 +1,8 @@
 //go:build unix
 
 // Command reduce times carom reduce beside HiGHS on a flux model, and beside
-// cddlib and lrs (Debian's libcdd-tools and lrslib) on the .ine files.
+// cddlib and lrs (Debian's libcdd-tools and lrslib) on the .ine files. With -against
+// it times an earlier commit too, on that model and on simplices of growing size.
 package main
 
 import (
@@ -21,6 +22,7 @@ import (
 
 	"github.com/carom-mc/carom/bench/harness"
 	"github.com/carom-mc/carom/format"
+	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -42,6 +44,9 @@ func main() {
 		log.Fatal(err)
 	}
 	carom = builds[0].Program
+	if err := compareBuilds(builds); err != nil {
+		log.Fatal(err)
+	}
 	compareOnFiles()
 	if *model == "" {
 		return
@@ -63,6 +68,38 @@ func timed(program string, args ...string) (seconds float64, out []byte, err err
 		times = append(times, (run.ProcessState.UserTime() + run.ProcessState.SystemTime()).Seconds())
 	}
 	return slices.Min(times), out, nil
+}
+
+// compareBuilds gives each simplex upper bounds that touch it at a vertex, which are the hardest to drop.
+func compareBuilds(builds []harness.Build) error {
+	var paths []string
+	for _, n := range []int{100, 200, 400} {
+		simplex, path := shapes.Cube(n), harness.Scratch(fmt.Sprintf("simplex-%d.lp", n))
+		simplex.Rows = shapes.Simplex(n).Rows
+		if err := format.WriteModel(path, simplex); err != nil {
+			return err
+		}
+		paths = append(paths, path)
+	}
+	if *model != "" {
+		paths = append(paths, harness.Data("models/"+*model))
+	}
+	titles := []string{"CPU ms"}
+	for _, build := range builds {
+		titles = append(titles, build.Name)
+	}
+	harness.Header(titles...)
+	for _, path := range paths {
+		times := make([]float64, len(builds))
+		for k, build := range builds {
+			var err error
+			if times[k], _, err = timed(build.Program, "reduce", path, "--threads", "1"); err != nil {
+				return err
+			}
+		}
+		printTimes(filepath.Base(path), times)
+	}
+	return nil
 }
 
 // compareOnFiles leaves out the files that any of the programs refuses. It runs
