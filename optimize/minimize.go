@@ -10,6 +10,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/program"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/heed"
 )
 
 // Minimize finds the least value of an objective over a convex region.
@@ -48,7 +49,10 @@ var errNotConvex = fault.Invalid("the objective is not convex, or not finite, on
 
 // solve picks the method, and then asks whether what it found is a minimum.
 func (s *search) solve(ctx context.Context) error {
-	isConvex := convex.Definition(s.plain).Curvature(s.box).Convex
+	isConvex, err := heed.Do(ctx, func() (bool, error) { return convex.Definition(s.plain).Curvature(s.box).Convex, nil })
+	if err != nil {
+		return err
+	}
 	s.proved = isConvex && len(s.Doubts) == 0
 	if s.opts.Method == "" && isConvex {
 		if err := s.runProgram(ctx); !errors.Is(err, program.ErrUnsuited) {
@@ -56,7 +60,7 @@ func (s *search) solve(ctx context.Context) error {
 		}
 	}
 	// A formula that only looks convex may have a well that no test meets.
-	err := errNotConvex
+	err = errNotConvex
 	if s.opts.Method == Cutting || s.opts.Method == "" && (isConvex || s.plain.Formula == nil) {
 		err = s.cut(ctx)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/run/heed"
 )
 
 // Anneal looks for a maximum cut or a ground state.
@@ -30,7 +31,7 @@ func (t *Anneal) Run(ctx context.Context, inputs []string) (result.Result, error
 		return nil, err
 	}
 	var kind coo.Kind
-	g, err := heed(ctx, func() (g *graph.Graph, err error) {
+	g, err := heed.Do(ctx, func() (g *graph.Graph, err error) {
 		kind, g, err = t.readProblem(inputs[0])
 		return g, err
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/heed"
 )
 
 // Count counts the independent sets or the colourings of a graph.
@@ -26,7 +27,7 @@ func (t *Count) Run(ctx context.Context, inputs []string) (result.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	g, err := heed(ctx, func() (*graph.Graph, error) { return graphs.ReadFile(inputs[0]) })
+	g, err := heed.Do(ctx, func() (*graph.Graph, error) { return graphs.ReadFile(inputs[0]) })
 	if err != nil {
 		return nil, err
 	}

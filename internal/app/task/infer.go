@@ -11,6 +11,7 @@ import (
 	"github.com/carom-mc/carom/internal/app/result"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/run/heed"
 )
 
 // Infer finds the marginals of a network.
@@ -27,7 +28,7 @@ func (t *Infer) Run(ctx context.Context, inputs []string) (result.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	m, err := heed(ctx, func() (*discrete.Model, error) { return readNetwork(inputs[0]) })
+	m, err := heed.Do(ctx, func() (*discrete.Model, error) { return readNetwork(inputs[0]) })
 	if err != nil {
 		return nil, err
 	}

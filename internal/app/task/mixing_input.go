@@ -11,6 +11,7 @@ import (
 	"github.com/carom-mc/carom/format/chains"
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/markov"
 )
 
@@ -34,14 +35,14 @@ func (f *Chain) update() markov.Update {
 
 // load returns a file's chain, and the model behind it if there is one.
 func (f *Chain) load(ctx context.Context, paths []string) (chain *markov.Chain, model *discrete.Model, err error) {
-	source, err := heed(ctx, func() (chains.Source, error) { return f.read(paths) })
+	source, err := heed.Do(ctx, func() (chains.Source, error) { return f.read(paths) })
 	if err != nil {
 		return nil, nil, err
 	}
 	if chain, model = source.Matrix, source.Model; model != nil {
 		chain, err = markov.OfModel(ctx, model, f.update())
 	} else if err = f.refuse("a discrete model", "metropolis"); err == nil && chain == nil {
-		chain, err = heed(ctx, func() (*markov.Chain, error) { return markov.RandomWalk(source.Graph) })
+		chain, err = heed.Do(ctx, func() (*markov.Chain, error) { return markov.RandomWalk(source.Graph) })
 	}
 	if err != nil {
 		return nil, model, fmt.Errorf("%s: %w", paths[0], err)

@@ -15,6 +15,7 @@ import (
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/optimize"
 	"github.com/carom-mc/carom/polytope"
 )
@@ -51,7 +52,7 @@ func (m *Model) read(path string) (*polytope.System, error) {
 
 // load reads a linear model and applies the edits, which its notes then list.
 func (m *Model) load(ctx context.Context, path string) (*polytope.System, error) {
-	return heed(ctx, func() (*polytope.System, error) {
+	return heed.Do(ctx, func() (*polytope.System, error) {
 		system, err := m.read(path)
 		if err != nil {
 			return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -37,7 +38,7 @@ func (f *Region) load(ctx context.Context, path string) (*region, error) {
 	if f.built != nil {
 		return f.built, nil
 	}
-	return heed(ctx, func() (*region, error) {
+	return heed.Do(ctx, func() (*region, error) {
 		source, err := f.open(path)
 		if err != nil {
 			return nil, err
@@ -119,7 +120,7 @@ func (r *region) names() []string {
 
 // parse compiles a flag's expression over the region's variables.
 func (r *region) parse(ctx context.Context, flag, text string) (*expr.Expr, error) {
-	e, err := heed(ctx, func() (*expr.Expr, error) { return format.Expressions.Parse(text, r.names()) })
+	e, err := heed.Do(ctx, func() (*expr.Expr, error) { return format.Expressions.Parse(text, r.names()) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/internal/geometry/interval"
+	"github.com/carom-mc/carom/internal/run/heed"
 )
 
 // Vet returns the names of the set's level sets that are not proved convex on the
@@ -19,8 +20,14 @@ import (
 func (s *Set) Vet(ctx context.Context, box interval.Box, rows []interval.Row) (unproved []string, err error) {
 	for _, p := range s.parts {
 		l := p.level()
+		if l == nil || l.f.statedConvex {
+			continue
+		}
+		proved, err := heed.Do(ctx, func() (bool, error) { return p.excess != nil && p.excess.Curvature(box).Quasiconvex, nil })
 		switch {
-		case l == nil || l.f.statedConvex || p.excess != nil && p.excess.Curvature(box).Quasiconvex:
+		case err != nil:
+			return nil, err
+		case proved:
 			continue
 		case p.excess == nil:
 		case !p.excess.IsSmooth(box):

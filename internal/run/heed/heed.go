@@ -1,13 +1,14 @@
-package task
+// Package heed lets work that takes no context be stopped by one.
+package heed
 
 import (
 	"context"
 	"time"
 )
 
-// heed runs work that takes no context, such as reading or parsing, and gives up on it
-// soon after ctx ends. The work then goes on unseen, so it must write nothing that is shared.
-func heed[T any](ctx context.Context, work func() (T, error)) (T, error) {
+// Do runs work such as reading, parsing or proving, and gives up on it soon after ctx
+// ends. The work then runs to its end unseen, so it must write nothing that is shared.
+func Do[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	// What is nearly done may finish, since its own error says more.
 	const grace = 200 * time.Millisecond
 	var value T

@@ -1,4 +1,4 @@
-package task
+package heed
 
 import (
 	"context"
@@ -6,13 +6,13 @@ import (
 	"testing"
 )
 
-func TestHeedGivesUpOnlyOnceTheContextHasEnded(t *testing.T) {
+func TestGivesUpOnlyOnceTheContextHasEnded(t *testing.T) {
 	failure := errors.New("its own")
-	if got, err := heed(t.Context(), func() (int, error) { return 7, failure }); got != 7 || !errors.Is(err, failure) {
+	if got, err := Do(t.Context(), func() (int, error) { return 7, failure }); got != 7 || !errors.Is(err, failure) {
 		t.Errorf("got %d and %v", got, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := heed(ctx, func() (int, error) {
+	_, err := Do(ctx, func() (int, error) {
 		cancel()
 		<-t.Context().Done()
 		return 7, nil
