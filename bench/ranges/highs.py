@@ -13,7 +13,8 @@ import numpy as np
 
 def load(path: str, **options: object) -> highspy.Highs:
     solver = highspy.Highs()
-    for name, value in {"output_flag": False, "threads": 1, "small_matrix_value": 1e-12, **options}.items():
+    options |= {"output_flag": False, "threads": 1, "small_matrix_value": 1e-12}
+    for name, value in options.items():
         solver.setOptionValue(name, value)
     solver.readModel(path)
     return solver
@@ -53,4 +54,5 @@ def cold_ranges(path: str, count: int) -> dict[str, list[float]]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"seconds": warm_seconds(sys.argv[1]), "cold": cold_ranges(sys.argv[1], int(sys.argv[2]))}))
+    cold = cold_ranges(sys.argv[1], int(sys.argv[2]))
+    print(json.dumps({"seconds": warm_seconds(sys.argv[1]), "cold": cold}))

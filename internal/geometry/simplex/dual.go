@@ -128,7 +128,7 @@ func (s *Solver) doubtfulDualStep(ctx context.Context, leaving int32) error {
 	for ctx.Err() == nil {
 		entering, flips, left := s.dualRatioTest(out, 0)
 		switch {
-		case left > doubt && !(s.proof.accurate() && s.point.accurate()):
+		case left > doubt && (!s.proof.accurate() || !s.point.accurate()):
 			return ErrPrecision
 		case left > doubt:
 			return ErrInfeasible

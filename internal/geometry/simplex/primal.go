@@ -95,7 +95,7 @@ func (s *Solver) doubtfulPrimalStep(ctx context.Context, entering int32) error {
 	for ctx.Err() == nil {
 		stop := s.primalRatioTest(entering, 0)
 		switch {
-		case math.IsInf(stop.step, 0) && !(s.proof.accurate() && s.prices.accurate()):
+		case math.IsInf(stop.step, 0) && (!s.proof.accurate() || !s.prices.accurate()):
 			return ErrPrecision
 		case math.IsInf(stop.step, 0):
 			return ErrUnbounded
