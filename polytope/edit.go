@@ -107,6 +107,7 @@ func (s *System) WithClip(limit float64) (*System, error) {
 // the limits from before the first edit.
 func (s *System) editable() *System {
 	c := *s
+	c.faceAsRow = nil
 	if c.unedited == nil {
 		c.unedited = &System{Variables: slices.Clone(s.Variables), Rows: slices.Clone(s.Rows)}
 	}

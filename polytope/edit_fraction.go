@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"strings"
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/simplex"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
 
 // WithFraction returns a copy of s whose objective must come within a fraction,
@@ -31,9 +33,25 @@ func (s *System) WithFraction(ctx context.Context, fraction float64) (*System, e
 	if err != nil {
 		return nil, err
 	}
-	edited, _ := s.nearOptimum(s.objectiveAt(s.pointOf(solver)), fraction)
+	optimum := s.objectiveAt(s.pointOf(solver))
+	edited, _ := s.nearOptimum(optimum, fraction)
 	edited.keepOptimalFace(solver)
-	return edited, nil
+	edited.faceAsRow, err = s.WithFractionOf(optimum, fraction)
+	return edited, err
+}
+
+// AsKeptIn returns the system in the form that a checkpoint was begun with. That is s,
+// except for an optimal face in one of release 0.1.0, which wrote it as a row.
+func (s *System) AsKeptIn(folder string) *System {
+	if s.faceAsRow == nil || folder == "" {
+		return s
+	}
+	for _, setting := range s.faceAsRow.fingerprint(RoundOptions{}) {
+		if kept, _ := checkpoint.Recall(folder, setting.Name); strings.HasPrefix(setting.Name, "model's") && kept != setting.Value {
+			return s
+		}
+	}
+	return s.faceAsRow
 }
 
 // WithFractionOf is [System.WithFraction] for an optimum that was found under

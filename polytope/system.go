@@ -22,6 +22,8 @@ type System struct {
 
 	// unedited is the system before its first edit, if it has had one.
 	unedited *System
+	// faceAsRow is the same optimal face with a row on the objective, if the last edit cut it out.
+	faceAsRow *System
 	// clip is the size at which an edit closed the infinite bounds, or zero.
 	clip float64
 }

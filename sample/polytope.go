@@ -31,6 +31,7 @@ func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) 
 	if err := opts.validate(); err != nil {
 		return Target{}, err
 	}
+	system = system.AsKeptIn(opts.Checkpoint)
 	body, err := system.Round(ctx, polytope.RoundOptions{
 		Density: opts.Density, Parsimony: opts.Parsimony, Measurements: opts.Measurements,
 		Threads: opts.Threads, Progress: opts.Progress, Checkpoint: opts.Checkpoint,
