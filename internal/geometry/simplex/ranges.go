@@ -185,5 +185,8 @@ func (s *Solver) reach(ctx context.Context, e end) (float64, error) {
 	if errors.Is(err, ErrUnbounded) {
 		return math.Inf(int(e.direction())), nil
 	}
-	return s.Value(e.column), stillFeasible(err)
+	if err != nil || !s.nonzero(e.column) {
+		return 0, stillFeasible(err)
+	}
+	return s.Value(e.column), nil
 }
