@@ -26,11 +26,12 @@ func (t *trial) seek(ctx context.Context, worker, side, budget int) proof {
 
 // budget is how much seeking is worth trying before a push.
 func (t *trial) budget(side int) int {
-	const thrift = 16
+	// A near side is likely to be needed, and the way back from beyond one makes a push dearer.
+	const thrift, patience = 16, 4
 	if t.limits[side] > far {
 		return t.pusher.entryFee + t.pusher.price()/thrift
 	}
-	return t.pusher.entryFee + t.pusher.price()
+	return t.pusher.entryFee + t.pusher.price()*patience
 }
 
 // judge seeks beyond some sides all at once, and then settles them in order.
