@@ -13,6 +13,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
+	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )
@@ -112,7 +113,10 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if err != nil {
 		return Target{}, err
 	}
-	logConcave := tempering.IsLogConcave(problem)
+	logConcave, err := heed.Do(ctx, func() (bool, error) { return tempering.IsLogConcave(problem), nil })
+	if err != nil {
+		return Target{}, err
+	}
 	if opts.Walk == "" && !logConcave {
 		plan, err := tempering.ForProblem(ctx, problem)
 		if err != nil {

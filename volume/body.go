@@ -13,6 +13,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/sample"
 )
 
@@ -83,7 +84,10 @@ func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options,
 }
 
 func measureLocked(ctx context.Context, problem *rounding.Problem, opts Options, surface bool) (*Result, error) {
-	logConcave := tempering.IsLogConcave(problem)
+	logConcave, err := heed.Do(ctx, func() (bool, error) { return tempering.IsLogConcave(problem), nil })
+	if err != nil {
+		return nil, err
+	}
 	if !logConcave {
 		if plan, err := tempering.ForProblem(ctx, problem); err != nil {
 			return nil, err
