@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -203,18 +202,6 @@ func parseLimit(text string) (float64, bool) {
 	return x, err == nil && !math.IsNaN(x)
 }
 
-// withKnockouts also takes lists such as a,b, unless that is a reaction's or a gene's id.
 func (m *Model) withKnockouts(system *polytope.System) (*polytope.System, error) {
-	var ids []string
-	for _, text := range m.knockouts {
-		if slices.ContainsFunc(system.Variables, func(v polytope.Variable) bool { return v.Name == text }) ||
-			slices.ContainsFunc(system.Genes, func(g polytope.Gene) bool { return g.ID == text }) {
-			ids = append(ids, text)
-			continue
-		}
-		for id := range strings.SplitSeq(text, ",") {
-			ids = append(ids, strings.TrimSpace(id))
-		}
-	}
-	return system.WithKnockout(ids...)
+	return system.WithKnockout(splitLists(system, m.knockouts)...)
 }
