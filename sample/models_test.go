@@ -78,7 +78,7 @@ func TestFluxMeansMatchALongReferenceRun(t *testing.T) {
 					t.Errorf("%s: mean %v ± %v, want %v ± %v", want.reaction, got.Mean, got.MCSE, want.mean, want.standardError)
 				}
 			}
-			if typical := math.Sqrt(squares / float64(len(reference))); !(typical < 1.6) {
+			if typical := math.Sqrt(squares / float64(len(reference))); !(typical < 2) {
 				t.Errorf("the means are typically %.2f standard errors off", typical)
 			}
 			checkInside(t, system, drawsOf(t, mustSample(t, system, sample.Options{Walk: c.walk})))

@@ -13,7 +13,8 @@ import (
 
 const (
 	// threshold is the least share of its row's largest entry that a pivot has.
-	threshold = 0.5
+	// Where that fills the tableau, strictThreshold is tried too.
+	threshold, strictThreshold = 0.5, 0.8
 	// largest bounds the entries of a finished tableau.
 	largest = 2.0
 	// cancelled is the share of its operands below which a difference is the
@@ -31,12 +32,13 @@ type Tableau struct {
 	// variables lie in the unit cube.
 	LogCell float64
 
-	rows    []row
-	rowOf   []int32   // of each basic variable, or −1
-	place   []int32   // of each free variable in Free
-	holders [][]int32 // the rows that have, or once had, each variable
-	count   []int     // of the rows that have each variable
-	spare   []entry
+	rows      []row
+	rowOf     []int32   // of each basic variable, or −1
+	place     []int32   // of each free variable in Free
+	holders   [][]int32 // the rows that have, or once had, each variable
+	count     []int     // of the rows that have each variable
+	spare     []entry
+	threshold float64
 	// forwardOnly leaves a row alone once it has a basic variable.
 	forwardOnly bool
 }
@@ -56,7 +58,30 @@ type entry struct {
 // New runs Gauss-Jordan elimination on independent rows, in double-double
 // arithmetic, with Markowitz's rule to keep them sparse.
 func New(ctx context.Context, a *sparse.Matrix, scale []float64) (*Tableau, error) {
+	// Which rule leaves fewer entries varies from one system to the next. A second
+	// try pays if the directions are long, unless it is costly itself.
+	const long, costly = 100, 2_000_000
+	t, err := solve(ctx, a, scale, threshold)
+	if err != nil || t.entries() < long*len(t.Free) || t.entries() > costly {
+		return t, err
+	}
+	other, err := solve(ctx, a, scale, strictThreshold)
+	if err != nil || other.entries() < t.entries() {
+		return other, err
+	}
+	return t, nil
+}
+
+func (t *Tableau) entries() (count int) {
+	for i := range t.rows {
+		count += len(t.rows[i].entries)
+	}
+	return count
+}
+
+func solve(ctx context.Context, a *sparse.Matrix, scale []float64, threshold float64) (*Tableau, error) {
 	t := load(a, scale)
+	t.threshold = threshold
 	if err := t.eliminate(ctx); err != nil {
 		return nil, err
 	}
@@ -117,7 +142,8 @@ func (t *Tableau) eliminate(ctx context.Context) error {
 func load(a *sparse.Matrix, scale []float64) *Tableau {
 	n := a.Columns()
 	t := &Tableau{
-		rows: make([]row, a.Rows()), rowOf: slices.Repeat([]int32{-1}, n), place: make([]int32, n),
+		threshold: threshold,
+		rows:      make([]row, a.Rows()), rowOf: slices.Repeat([]int32{-1}, n), place: make([]int32, n),
 		holders: make([][]int32, n), count: a.ColumnCounts(),
 	}
 	for _, s := range scale {
@@ -169,7 +195,7 @@ func (r *row) find(variable int32) (dd.Float, bool) {
 // choose picks, among the large entries of a row, the variable that the fewest
 // rows have. Near ties go to the first, so that alike rows make alike choices.
 func (t *Tableau) choose(i int) entry {
-	least := threshold * math.Abs(t.rows[i].widest().value.Hi)
+	least := t.threshold * math.Abs(t.rows[i].widest().value.Hi)
 	var best entry
 	fewest := math.MaxInt
 	for _, e := range t.rows[i].entries {
