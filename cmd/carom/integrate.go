@@ -15,10 +15,11 @@ func newIntegrateCommand() *command {
 		Short: "Average and integrate an expression over a model's feasible region",
 		Long: `Estimate the mean and the integral of an expression over the region that a model's
 constraints allow, each with a standard error. A condition counts as 1 where it holds,
-so its mean is the share of the region that meets it.
+so its mean is the share of the region that meets it, however small.
 
 The integral is the mean times the volume: --ess sets the precision of the one, and
---error that of the other. With --log-density, both are weighted by that density.`,
+--error that of the other and of a rare share. With --log-density, both are weighted
+by that density.`,
 		Example: `  carom integrate mixture.csv --of '11*almonds + 6.5*seeds'
   carom integrate model.xml --of 'PGI < 0 and EX_o2_e > -10' --mean-only
   carom integrate polytope.ine --of 'x1^2' --log-density '-x1 - x2' --error 0.01`,
