@@ -1,6 +1,7 @@
 package volume
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (s *splitting) addTails(ctx context.Context, a *Average) error {
 	goal := min(s.opts.standardError(), defaultError*math.Sqrt(defaultESS/s.opts.ess()))
 	whole, err := s.whole.measure(ctx, s.part(1, goal/math.Sqrt2))
 	if err != nil {
-		return err
+		return cmp.Or(ctx.Err(), err)
 	}
 	goal = math.Sqrt(square(goal) - square(whole.StandardError))
 	drawn, sum := a.StandardError, 0.0
@@ -85,7 +86,7 @@ func (s *splitting) addTails(ctx context.Context, a *Average) error {
 		logUnit := math.Log(math.Abs(t.factor)) - whole.LogVolume
 		found, err := t.measure(ctx, s.part(2+i, max(goal, min(drawn/2/(math.Exp(t.logMass+logUnit)+1e-320), loosest))))
 		if err != nil {
-			return err
+			return cmp.Or(ctx.Err(), err)
 		}
 		share := math.Exp(found.LogVolume + logUnit)
 		sum, a.StandardError = sum+math.Copysign(share, t.factor), math.Hypot(a.StandardError, share*found.StandardError)

@@ -178,6 +178,10 @@ func poles() []hostile {
 	return []hostile{
 		dirichlet(3, 0.05), dirichlet(4, 0.01), dirichlet(20, 0.5), dirichlet(12, 0.02, 3, 0.3, 1), dirichlet(100, 0.01), dirichlet(6, 0.1).hidden(),
 		dirichlet(5, 0.05).averaging("log(x2)", mathext.Digamma(0.05)-mathext.Digamma(0.25)),
+		{"tiny weights in order", weighed(cut(weights(5), row(0, inf, 1, -1)), sumOver(5, "-0.97*log(x#)")),
+			math.Log(5)/2 + 5*lgamma(0.03) - lgamma(0.15) - math.Ln2, "x1 + x2", 0.4},
+		{"poles that share a wall", weighed(cut(shapes.Cube(3), row(1, 1, 1, 1), row(0, 0, 0, 1, -1)), "-0.9*log(x1) - 0.47*log(x2*x3)"),
+			math.Log(3)/2 + mathext.Lbeta(0.1, 0.06), "x1", 0.625},
 		{"a pole at 0", weighed(unit, "-0.99*log(x1)"), math.Log(100), "x1", 1.0 / 101},
 		{"a pole at 7", weighed(shapes.Box(1, 5, 7), "-0.97*log(7 - x1)"), 0.03*math.Ln2 - math.Log(0.03), "x1", 7 - 0.06/1.03},
 		{"poles at both ends", weighed(unit, "log(x1^-0.9*(1 - x1)^-0.98)"), mathext.Lbeta(0.1, 0.02), "x1", 0.1 / 0.12},
@@ -215,6 +219,7 @@ func rareContributions() []hostile {
 		of("a high power", cube(2), "(x1*x2)^200", 1.0/201/201),
 		of("a pole in the function", cube(1), "x1^-0.9", 10),
 		of("a pole in the function in 5", cube(5), "x2*x4*x5*4 + 1/sqrt(x1*x3)", 4.5),
+		of("a wavering pole", cube(1), "(2 + sin(1/x1))/sqrt(x1)", 4.571473293),
 		of("a half-space in 40", normal(40), sumOver(40, "x#")+" > 44", upperTail(44/math.Sqrt(40))),
 		of("a corner of a cube in 15", cube(15), sumOver(15, "x#")+" < 1", math.Exp(-lgamma(16))),
 		of("a tip of a simplex in 30", weighed(weights(30), ""), "x7 > 0.6", math.Pow(0.4, 29)),

@@ -78,7 +78,7 @@ func (t *tempered) run(ctx context.Context) error {
 		shortfall := square(sum.standardError() / t.opts.standardError())
 		if math.IsNaN(sum.value - sum.value + shortfall) {
 			return fault.NotConverged("the temperatures do not overlap, so there is no estimate")
-		} else if shortfall <= 1 {
+		} else if err = t.plan.Vet(sum.value); err != nil || shortfall <= 1 {
 			break
 		}
 		stage = fmt.Sprintf("cutting the error of %.2g", sum.standardError())

@@ -102,8 +102,8 @@ func nextRise(particles []particle, rest float64) float64 {
 	if w := weigh(particles, rest); w.worth >= lastWorth*w.alive {
 		return rest
 	}
-	lo, hi := math.Log(rest)-100, math.Log(rest)
-	for range 16 {
+	lo, hi := math.Log(rest)-200, math.Log(rest)
+	for range 18 {
 		if w := weigh(particles, math.Exp((lo+hi)/2)); w.worth >= stepWorth*w.alive {
 			lo = (lo + hi) / 2
 		} else {
@@ -125,7 +125,10 @@ type Rung struct {
 // anneal takes fresh particles of one part, or of any, from the reference to the
 // density, and goes on with count of them. It returns no rungs if all are outside.
 func (p *Plan) anneal(ctx context.Context, particles []particle, part, count int) (rungs []Rung, err error) {
-	const sweeps = 2
+	sweeps := 2
+	if p.closingIn {
+		sweeps = 8 // particles must find the pieces for themselves
+	}
 	for beta := 0.0; beta < 1; {
 		if len(rungs) == maxRungs {
 			return nil, fault.NotConverged("%d steps of tempering do not lead to the density from the modes that were found", maxRungs)

@@ -2,6 +2,7 @@ package tempering
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -35,6 +36,9 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 	}
 	// Where many hills were met only once, many were not met at all (Good, 1953).
 	p.crowded = len(peaks) > mostUnfitted || lonely >= fewParts/2 && len(peaks) > fewParts || n <= terrain.CellDimensions && len(peaks) > 2*fewParts
+	if p.canCloseIn() && !p.crowded && 2*lonely >= len(peaks) {
+		return p.closeIn(ctx)
+	}
 	if !p.crowded {
 		p.chooseParts(peaks)
 		if good, err := p.isGood(ctx); good || err != nil {
@@ -43,7 +47,47 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 	}
 	p.parts, p.crowded = nil, p.crowded || len(peaks) > mostParts
 	p.chooseParts(peaks)
-	return p.refine(ctx)
+	if err := p.refine(ctx); !errors.Is(err, errScattered) {
+		return err
+	}
+	return p.closeIn(ctx)
+}
+
+func (p *Plan) canCloseIn() bool {
+	return p.Dimension() > terrain.CellDimensions && p.Softened() != nil
+}
+
+var errScattered = errors.New("a part's particles lie in thin pieces, with nothing between them")
+
+// checkScatter returns errScattered if no normal law can stand for a part, and closeIn can.
+func (p *Plan) checkScatter(ctx context.Context, k int) error {
+	const draws, fair = 256, 0.05
+	particles, gaps, middle := p.parts[k].particles, 0, make([]float64, p.Dimension())
+	for i := 1; i < len(particles); i++ {
+		floats.Scale(0.5, floats.AddTo(middle, particles[i-1].z, particles[i].z))
+		if math.IsInf(p.Set.LogDensity(middle), -1) {
+			gaps++
+		}
+	}
+	if 2*gaps < len(particles) || !p.canCloseIn() {
+		return nil
+	}
+	fresh, err := p.draws(ctx, k, draws)
+	if err == nil && weigh(fresh, 1).alive < fair {
+		return errScattered
+	}
+	return err
+}
+
+// closeIn starts from the whole region, and leaves it to tempering on a softened density to
+// find every piece where the condition is met.
+func (p *Plan) closeIn(ctx context.Context) error {
+	p.Set, p.parts, p.crowded, p.closingIn = p.Softened(), nil, true, true
+	if p.addPart(p.Frame, p.Starts); p.parts[0].particles == nil {
+		p.parts = nil
+		return nil
+	}
+	return p.tuck(ctx, 0)
 }
 
 // isGood weighs the parts as they are, and reports whether they fit well.

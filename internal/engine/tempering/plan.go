@@ -2,6 +2,7 @@ package tempering
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/carom-mc/carom"
@@ -27,9 +28,11 @@ type Plan struct {
 	// worth is that of a draw from the reference, as a draw from the density.
 	worth float64
 	// crowded says that the last part stands for many hills.
-	crowded  bool
-	lineCost int
-	rounds   int
+	crowded bool
+	// closingIn says that the density has been softened.
+	closingIn bool
+	lineCost  int
+	rounds    int
 }
 
 // IsLogConcave reports whether that is proved, or stated, of a problem's density.
@@ -124,9 +127,9 @@ func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64,
 // finish fits the reference to the peaks, and finds the way from it.
 func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) error {
 	const particles = 256
-	if cells := p.cells; len(peaks) > 0 {
+	if cells := p.cells; len(peaks) > 0 || p.canCloseIn() && !p.ConditionMet.Load() {
 		p.cells = nil
-		if err := p.fit(ctx, peaks); err != nil {
+		if err := p.fit(ctx, peaks); err != nil || p.parts == nil {
 			return err
 		}
 		p.cells = cells
@@ -143,6 +146,10 @@ func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) error {
 		p.Rungs = []Rung{{1, w.logMean, w.resample(fresh, particles)}}
 	} else if p.Rungs, err = p.anneal(ctx, fresh, anyPart, particles); p.Rungs == nil && err == nil {
 		err = fault.NotConverged("the density is positive only on a set that is too thin to be measured")
+	}
+	if p.closingIn && len(peaks) == 0 && (errors.Is(err, carom.ErrNotConverged) || err == nil && p.LogMass() < terrain.Unmet/2) {
+		p.Rungs = nil // nothing meets the condition
+		return nil
 	}
 	// Copies of one particle lie side by side, and chains take their starts in order.
 	for i, r := range p.Rungs {
@@ -182,6 +189,16 @@ func (p *Plan) StepCost() int { return 1 + len(p.Rungs)*p.lines() }
 
 // LogMass is a rough value for the logarithm of the density's integral.
 func (p *Plan) LogMass() float64 { return logMassOf(p.Rungs) }
+
+// Vet returns an error if the chains' value for the logarithm of the integral shows that
+// they, or the particles that they started from, had not found all of a softened density.
+func (p *Plan) Vet(logMass float64) error {
+	const agreement = 1.5
+	if p.closingIn && math.Abs(logMass-p.LogMass()) > agreement {
+		return fault.NotConverged("the condition is met in too many thin pieces for the walk to visit")
+	}
+	return nil
+}
 
 // UnprovedNote goes with every result whose density is neither proved to be
 // log-concave nor covered by cells.

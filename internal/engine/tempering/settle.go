@@ -44,6 +44,9 @@ func (p *Plan) settle(ctx context.Context, k, round int) error {
 			break
 		}
 	}
+	if err := p.checkScatter(ctx, k); err != nil {
+		return err
+	}
 	return p.tuck(ctx, k)
 }
 

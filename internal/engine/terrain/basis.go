@@ -119,13 +119,13 @@ func (b *basis) express(f *form) (row []float64, constant float64) {
 	return row, f.at(b.toUser.Offset)
 }
 
-// polyhedron returns the set within some walls, each moved out by a share of its size.
-func (b *basis) polyhedron(walls []*form, allowance float64) *convex.Set {
+// polyhedron returns the set within some walls.
+func (b *basis) polyhedron(walls []*form) *convex.Set {
 	var rows [][]float64
 	var lower []float64
 	for _, f := range walls {
 		row, constant := b.express(f)
-		rows, lower = append(rows, row), append(lower, -constant-allowance*f.size)
+		rows, lower = append(rows, row), append(lower, -constant)
 	}
 	return convex.Polyhedron(convex.MapOfRows(len(b.forms), rows), lower, slices.Repeat([]float64{math.Inf(1)}, len(rows)))
 }

@@ -21,6 +21,10 @@ type Density struct {
 	formulas []*expr.Expr
 	// own is the formula of the density before any function was multiplied in.
 	own *expr.Expr
+	// shortfall, which may be nil, says how far a point is from meeting the condition that confines the density.
+	shortfall func(x []float64) float64
+	// base is the log-density before any function was multiplied in.
+	base func(x []float64) float64
 	// uses lists the variables that matter, or is nil if all may.
 	uses []int
 }
@@ -60,19 +64,22 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 		}
 		return math.Log(max(sign*(value-limit), 0))
 	}
-	excess := Density{name: f.Name, formulas: d.formulas, own: d.own}
+	excess := Density{name: f.Name, formulas: d.formulas, own: d.own, base: d.log}
 	excess.log = func(x []float64) float64 {
 		if factor := logExcess(x, sign, limit); factor > math.Inf(-1) {
 			return factor + d.log(x)
 		}
 		return math.Inf(-1)
 	}
-	excess.envelope = func(x []float64) float64 { return d.log(x) + max(logExcess(x, sign, limit), 0) }
+	excess.envelope = func(x []float64) float64 { return d.log(x) + max(logExcess(x, 1, limit), logExcess(x, -1, limit), 0) }
 	if d.uses != nil && f.Uses != nil {
 		excess.uses = slices.Concat(d.uses, f.Uses)
 	}
 	if f.Formula != nil {
 		excess.formulas = append(slices.Clip(d.formulas), f.Formula)
+	}
+	if f.Formula != nil && limit == 0 {
+		excess.shortfall = f.Formula.Shortfall()
 	}
 	if f.Formula != nil && d.upper != nil {
 		excess.upper = func(box interval.Box, bounds boundsOf) float64 {

@@ -1,6 +1,7 @@
 package terrain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,7 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/run/random"
 )
 
 // Ground is a region, ready for any density.
@@ -61,6 +64,8 @@ type form struct {
 	// Near zero the density goes as the form to the power weight − 1. Below floor
 	// it cannot be evaluated.
 	weight, floor float64
+	// twins are other walls in the same plane, as equalities make.
+	twins []*form
 }
 
 func (f *form) at(x []float64) float64 {
@@ -76,7 +81,47 @@ func (f *form) set(x []float64, value float64) {
 	if len(f.Terms) == 1 {
 		x[f.Terms[0].Variable] = (value - f.Constant) / f.Terms[0].Coefficient
 	}
+	for _, twin := range f.twins {
+		twin.set(x, value*twin.spread/f.spread)
+	}
 }
+
+// admits reports whether a point is on the right side of a wall, but for round-off.
+// Between tiny variables that is tiny too.
+func (f *form) admits(x []float64) bool {
+	size := math.Abs(f.Constant)
+	for _, term := range f.Terms {
+		size += math.Abs(term.Coefficient * x[term.Variable])
+	}
+	if len(f.Terms) == 1 {
+		size = f.size
+	}
+	return f.at(x) >= -1e-14*size
+}
+
+// joinTwins keeps one wall for each plane: if it can, one that the density measures from zero.
+func joinTwins(walls []*form, d Density) []*form {
+	mix, keys := make([]float64, len(walls[0].gradient)), make(map[*form]float64)
+	convex.OnSphere(mix, random.New(0))
+	for _, f := range walls {
+		keys[f] = (floats.Dot(mix, f.gradient) + f.central) / f.spread
+	}
+	sorted := slices.SortedStableFunc(slices.Values(walls), func(a, b *form) int { return cmp.Compare(keys[a], keys[b]) })
+	joined := make(map[*form]bool)
+	for i := 1; i < len(sorted); i++ {
+		if kept, next := sorted[i-1], sorted[i]; keys[next]-keys[kept] < 1e-12 {
+			if next.isFromZero(d) && !kept.isFromZero(d) {
+				kept, next = next, kept
+			}
+			kept.twins, next.twins = slices.Concat(kept.twins, next.twins, []*form{next}), nil
+			joined[next], sorted[i] = true, kept
+		}
+	}
+	return slices.DeleteFunc(walls, func(f *form) bool { return joined[f] })
+}
+
+// isFromZero reports whether the form is a variable of the density, which can be tiny.
+func (f *form) isFromZero(d Density) bool { return len(f.Terms) == 1 && f.Constant == 0 && d.feels(f) }
 
 // forms returns the walls, those of the variables first, and then the density's
 // creases and the variables themselves.
@@ -105,6 +150,9 @@ func (g *Ground) forms(d Density) (forms []*form) {
 			terms[k] = expr.Term(term)
 		}
 		sides(fmt.Sprintf("row %d", i+1), terms, row.Lower, row.Upper)
+	}
+	if forms != nil {
+		forms = joinTwins(forms, d)
 	}
 	for _, formula := range d.formulas {
 		for _, crease := range formula.Creases() {

@@ -1,6 +1,7 @@
 package terrain
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -37,6 +38,7 @@ func (f *form) coarseFloor() float64 {
 func (g *Ground) weigh(ctx context.Context, d Density, forms []*form) error {
 	const tries, enough = 32, 3
 	probe, points := g.Chart.Set.NewProbe(), g.Chart.Cloud.Points
+	var hidden []*form
 	for _, f := range forms {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -56,6 +58,19 @@ func (g *Ground) weigh(ctx context.Context, d Density, forms []*form) error {
 		}
 		if f.weight < leastWeight {
 			return fault.NoAnswer("%w: it rises as 1/distance or faster towards %s", ErrInfinite, f.name)
+		}
+		if found == 0 && f.role == wallForm && f.isFromZero(d) {
+			hidden = append(hidden, f)
+		}
+	}
+	// Other walls may hide one but for a corner, as x ≥ y ≥ 0 hides x ≥ 0. If those have
+	// poles, mass gathers there too.
+	for _, f := range hidden {
+		if f.floor = fineFloor; slices.ContainsFunc(forms, (*form).isPole) {
+			foot := g.Chart.Map.At(points[0])
+			if weight, _ := (approach{f, foot, make([]float64, len(foot)), 1}).measure(d); weight > leastWeight {
+				f.weight = min(weight, 1e4)
+			}
 		}
 	}
 	return nil
@@ -107,25 +122,36 @@ func (g *Ground) approaches(probe *convex.Probe, f *form, from []float64) (found
 
 // measure returns the weight, and the least slack at which it can be measured.
 func (a approach) measure(d Density) (weight, floor float64) {
-	if len(a.Terms) == 1 && a.Constant == 0 && d.feels(a.form) {
+	if a.isFromZero(d) {
 		const shallow = 1e-145
-		weight, above := a.weightAt(d, fineFloor), a.weightAt(d, shallow)
+		weight, above := a.weightAt(d, fineFloor, rise), a.weightAt(d, shallow, rise)
 		// Under 1/(s·|log s|^p) the weight is p/|log s|, and the mass is finite only for p > 1.
 		if math.Abs(above-2*weight) < 0.05*weight && weight*-math.Log(fineFloor) < 1.02 {
 			return 0, fineFloor
 		}
-		if isFinite(weight) {
+		// The long way evens out a factor that wavers.
+		if weight = a.weightAt(d, fineFloor, shallow/fineFloor); isFinite(weight) {
 			return weight, fineFloor
 		}
 	}
-	return a.weightAt(d, a.coarseFloor()), a.coarseFloor()
+	return a.weightAt(d, a.coarseFloor(), rise), a.coarseFloor()
 }
 
-func (a approach) weightAt(d Density, slack float64) float64 {
+func (a approach) weightAt(d Density, slack, ratio float64) float64 {
 	at := func(value float64) float64 {
 		x := floats.AddScaledTo(slices.Clone(a.foot), a.foot, value, a.away)
 		a.set(x, value)
 		return d.envelope(x)
 	}
-	return 1 + (at(a.side*slack*rise)-at(a.side*slack))/math.Log(rise)
+	return 1 + (at(a.side*slack*ratio)-at(a.side*slack))/math.Log(ratio)
+}
+
+// checkLoose refuses walls that the warp has left, if round-off hides much mass where two of them meet.
+func checkLoose(walls []*form) error {
+	const leastJointWeight = 0.13
+	walls = slices.SortedStableFunc(slices.Values(walls), func(a, b *form) int { return cmp.Compare(a.weight, b.weight) })
+	if len(walls) > 1 && walls[0].weight+walls[1].weight < leastJointWeight {
+		return fault.NotConverged("the density has more strong poles than can be resolved together, those at %s and %s among them", walls[0].name, walls[1].name)
+	}
+	return nil
 }

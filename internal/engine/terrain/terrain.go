@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -22,6 +23,8 @@ const (
 	warpHorizon = 1e6
 	// maxLogDensity is where rounding would swallow a change of 1 in a log-density.
 	maxLogDensity = 1e15
+	// Unmet is more than a softened log-density is where its condition is not met.
+	Unmet = -1e9
 )
 
 // Terrain is a density on a region, in coordinates that suit it.
@@ -36,12 +39,16 @@ type Terrain struct {
 	// HasLoosePole says that [Terrain.Peaks] has found a pole that the coordinates leave in
 	// place. It may have changed the density within round-off of it, but not its mass.
 	HasLoosePole bool
+	// ConditionMet says that it has come to a point that meets the condition of [Terrain.Softened].
+	ConditionMet atomic.Bool
 
 	density Density
 	ceiling ceiling
 	warp    *warp
 	funnel  *funnel // may be nil
-	// walls is what the warp leaves of the region, in the basis's coordinates.
+	// walls is what the warp leaves of the region, in the basis's coordinates, but for the
+	// loose ones, which are tested on the variables themselves.
+	loose []*form
 	walls *convex.Set
 	// cornered says that some of those walls may have a pole.
 	cornered bool
@@ -81,13 +88,15 @@ func (g *Ground) lay(ctx context.Context, d Density, f *funnel) (*Terrain, error
 	}
 	walls := slices.DeleteFunc(forms, func(own *form) bool { return own.role != wallForm })
 	t := &Terrain{Ground: g, Frame: b.frame, density: d, funnel: f, ceiling: ceiling{level: math.Inf(1)}, warp: newWarp(b, walls)}
-	// A wall that only touches a corner must not cut off the mass within round-off of it.
-	allowance := 0.0
-	if t.isWarped() {
-		allowance = 1e-14
-	}
 	walls = slices.DeleteFunc(walls, t.warp.holds)
-	t.walls = b.polyhedron(walls, allowance).With(g.Body.PullBack(b.toUser, g.Threads))
+	if t.walls = g.Body.PullBack(b.toUser, g.Threads); t.isWarped() {
+		t.loose = walls
+	} else {
+		t.walls = b.polyhedron(walls).With(t.walls)
+	}
+	if err := checkLoose(walls); err != nil {
+		return nil, err
+	}
 	t.cornered = slices.ContainsFunc(walls, (*form).isPole) || !g.Body.IsSpace()
 	t.scratch.New = func() any {
 		bent := len(t.warp.bent)
@@ -109,6 +118,24 @@ func (g *Ground) lay(ctx context.Context, d Density, f *funnel) (*Terrain, error
 
 // Dimension returns the number of coordinates.
 func (t *Terrain) Dimension() int { return t.Chart.Dimension() }
+
+// Softened returns the set with a density that falls steeply, in place of being zero, where
+// its condition is not met, or nil if it has none. Tempering towards that is splitting.
+func (t *Terrain) Softened() *convex.Set {
+	d := t.density
+	if d.shortfall == nil {
+		return nil
+	}
+	return t.laid(func(x []float64) float64 {
+		if value := d.log(x); value > math.Inf(-1) {
+			return value + t.warp.logScale
+		}
+		if shortfall := d.shortfall(x); shortfall > 0 {
+			return d.base(x) - 1e30*max(shortfall, 1e-20)
+		}
+		return math.Inf(-1)
+	}, true)
+}
 
 // cost is about the number of operations in one evaluation of the density.
 func (t *Terrain) cost() int {
@@ -192,9 +219,14 @@ func (t *Terrain) gainBelowFloors(s *scratch, f func([]float64) float64, z []flo
 		return 0
 	}
 	gain := (atFloors - t.floored(s, f, z, math.Log(rise)/depth)) * depth / math.Log(rise)
-	if t.cornered {
-		// Close to another pole, its rise would be taken for that of these walls.
-		return min(gain, most)
+	if gain <= most {
+		return gain
+	}
+	// A steeper rise than the walls have alone may be that of a corner. But it may be that of
+	// another pole close by, or of a factor that wavers.
+	again := (atFloors - t.floored(s, f, z, math.Log(3*rise)/depth)) * depth / math.Log(3*rise)
+	if t.cornered || !(math.Abs(again-gain) < 1e-3*math.Abs(gain)) {
+		return most
 	}
 	return gain
 }
@@ -206,7 +238,7 @@ func (t *Terrain) floored(s *scratch, f func([]float64) float64, z []float64, fu
 		s.raised[i] = max(s.logs[i], m.logFloor) + max(m.logFloor-s.logs[i], 0)*further
 	}
 	t.warp.place(s.x, s.c, s.raised, z)
-	if s.probe.MoveTo(s.c); further == 0 && !s.probe.Inside(0) {
+	if s.probe.MoveTo(s.c); further == 0 && (!s.probe.Inside(0) || slices.ContainsFunc(t.loose, func(wall *form) bool { return !wall.admits(s.x) })) {
 		return math.Inf(-1)
 	}
 	return f(t.Clamp(s.x))

@@ -38,6 +38,23 @@ func (e *Expr) Lures() []Lure {
 	return slices.Concat(conditions, tops, kinks)
 }
 
+// Shortfall returns a function that is positive where the expression is zero, and falls
+// towards where it is not. It returns nil if the expression is not confined by a condition.
+func (e *Expr) Shortfall() func(x []float64) float64 {
+	margins := e.root.margins(true)
+	if margins == nil {
+		return nil
+	}
+	return func(x []float64) float64 {
+		best := math.Inf(-1)
+		for _, m := range margins {
+			best = max(best, m(x))
+		}
+		// At a margin of 0, a strict comparison of whole numbers is still one step short.
+		return indicator(best == 0)/2 - best
+	}
+}
+
 // Creases returns the linear forms at whose zeros the expression may have a pole.
 func (e *Expr) Creases() (forms []Linear) {
 	var collect func(n *node)
