@@ -300,6 +300,6 @@ func (t *Terrain) Endless(z []float64) error {
 	for i := range x {
 		x[i] = math.Abs(x[i])
 	}
-	return fmt.Errorf("%w and %w on it: the walk finds no end to %s\nBound that variable, or close every infinite bound",
+	return fmt.Errorf("%w and %w on it: the walk finds no end to %s\nBound that variable, or "+fault.CloseBounds,
 		convex.ErrUnbounded, ErrInfinite, t.System.Variables[floats.MaxIdx(x)].Name)
 }
