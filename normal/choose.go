@@ -29,7 +29,7 @@ func (g *integration) choose(ctx context.Context) (*series, error) {
 	}
 	needed := float64(best.Points) * best.proposal.Work() * max(math.Pow(best.standardError()/g.goal(), 2), g.shortOfTrust(best))
 	// Weights that are nearly equal leave little to gain, and their bound is worth keeping.
-	if g.Method == Propagation || best.Inefficiency() > 1.5 && max(needed, leastWork(g.Entries())/2) > g.PropagationWork() {
+	if g.Method == Propagation || best.Inefficiency() > 1.5 && max(needed, g.leastWork(g.Entries())/2) > g.PropagationWork() {
 		if best, err = g.tryPropagation(ctx, g.Propagate(ctx, fit, g.Threads), best); err != nil {
 			return nil, err
 		}

@@ -111,7 +111,7 @@ func (g *integration) estimate(ctx context.Context) (*Result, error) {
 		}
 		g.Progress.Report(carom.Progress{Stage: "integrating", Done: min(1, 1/max(forError, forTrust))})
 		growth := min(max(math.Pow(aim*forError, 1/rate), aim*forTrust), mostGrowth)
-		points := min(max(growth*float64(s.Points), leastWork(g.Entries())/s.proposal.Work())/shifts, largest)
+		points := min(max(growth*float64(s.Points), g.leastWork(g.Entries())/s.proposal.Work())/shifts, largest)
 		if !isTrial && points < 2*float64(s.rule.Points) {
 			more := float64(len(s.logMeans)) * (aim*max(forError, forTrust) - 1)
 			if err := g.extend(ctx, s, int(min(more+1, shifts))); err != nil {

@@ -34,7 +34,8 @@ func Methods() []Method { return []Method{Separation, Tilting, Propagation, Unio
 // Options are the settings of [Law.Probability]. The zero value asks for 1%.
 type Options struct {
 	// Error is the greatest standard error of the logarithm, which is about the relative
-	// error. It is 0.01 by default. An easy problem gets a far smaller one at no cost.
+	// error. It is 0.01 by default, and an easy problem then gets as small a one as some
+	// hundredths of a second give.
 	Error float64
 	// Method is by default chosen from short trials.
 	Method Method
@@ -58,3 +59,14 @@ func (o Options) Validate() error {
 }
 
 func (o Options) goal() float64 { return cmp.Or(o.Error, defaultError) }
+
+// leastWork, in units of about a nanosecond, is spent however little is asked for. It is
+// about what starting a program and reading a matrix of so many entries cost anyway. With
+// no error asked for, it is as much as nobody waits for.
+func (o Options) leastWork(entries int) float64 {
+	least := 1e7
+	if o.Error == 0 {
+		least = 4e7
+	}
+	return min(least+1500*float64(entries), 3e8)
+}

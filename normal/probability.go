@@ -39,10 +39,6 @@ const (
 	mostEntries = MaxDense * MaxDense
 )
 
-// leastWork, in units of about a nanosecond, is spent however little is asked for. It is
-// about what starting a program and reading a matrix of so many entries cost anyway.
-func leastWork(entries int) float64 { return min(1e7+1500*float64(entries), 3e8) }
-
 // errUneven says that a few of a lattice's points outweigh all the others.
 var errUneven = errors.New("the points' weights are too uneven for this method")
 

@@ -32,7 +32,7 @@ func TestKnownProbabilities(t *testing.T) {
 	problems := knownProblems()
 	testkit.EachKernel(t, func(t *testing.T) {
 		for _, p := range problems {
-			p.check(t, normal.Options{Seed: 1})
+			p.check(t, normal.Options{Error: 0.01, Seed: 1})
 		}
 	})
 }
@@ -59,7 +59,7 @@ func TestIntervalsCover(t *testing.T) {
 	for number, p := range problems {
 		law, own := p.law(t), 0.0
 		for seed := range seeds {
-			r, err := law.Probability(t.Context(), p.system, normal.Options{Seed: uint64(number*seeds + seed)})
+			r, err := law.Probability(t.Context(), p.system, normal.Options{Error: 0.01, Seed: uint64(number*seeds + seed)})
 			if err != nil {
 				t.Fatal(err)
 			}

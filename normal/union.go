@@ -60,7 +60,7 @@ func (u *union) estimate(ctx context.Context, opts Options) (*Result, error) {
 	work := unionBatch * (50 + float64(normals.Cols)*(8+float64(normals.Rows)/30) + float64(normals.Rows))
 	var r *Result
 	var sum, squares float64
-	for done, more := 0, max(fewestBatches, int(leastWork(normals.Rows*normals.Cols)/work)); ; {
+	for done, more := 0, max(fewestBatches, int(opts.leastWork(normals.Rows*normals.Cols)/work)); ; {
 		sums := make([][2]float64, more)
 		err := parallel.For(ctx, opts.Threads, more, func(_, task int) error {
 			sums[task][0], sums[task][1] = u.draw(normals, random.New(opts.Seed, done+task))
