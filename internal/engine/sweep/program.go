@@ -3,6 +3,7 @@ package sweep
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 
 	"github.com/carom-mc/carom/internal/engine/frame"
 	"github.com/carom-mc/carom/internal/simd"
@@ -11,6 +12,9 @@ import (
 
 // leastJitter keeps a mirrored point from bouncing between two places.
 const leastJitter = 0.25
+
+// A basis of manyEntries makes programs of about 100 MB.
+const manyEntries = 2 << 20
 
 // program is a mix as the kernel reads it, in one precision.
 type program[T simd.Float] struct {
@@ -22,6 +26,11 @@ type program[T simd.Float] struct {
 
 // follow takes up a mix whose lines begin with those that the program has.
 func (p *program[T]) follow(f *frame.Frame, mix Mix, threads int) {
+	// What an earlier program or trial has left behind is as large as this one. On a
+	// large body the collector would let it double the peak of memory.
+	if f.Basis.Entries() > manyEntries {
+		runtime.GC()
+	}
 	added, entries := mix.Lines[len(p.lines):], len(p.Crossings)
 	for _, line := range added {
 		entries += len(line.Walls)
