@@ -102,7 +102,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	}
 	// A checkpoint goes on with the walk that it was begun with.
 	begun, isOld := begunWalk(opts.Checkpoint)
-	if opts.Walk == "" && (begun == "billiard" || begun == "coordinate") {
+	if opts.Walk == "" && (begun == "billiard" || begun == "coordinate") && slices.Contains(walks.names(), begun) {
 		opts.Walk = begun
 	}
 	newKernel, err := walks.find(opts.Walk, region.LogDensity.Value != nil)
