@@ -35,8 +35,9 @@ func (c *ceiling) apply(logDensity float64) float64 {
 // findLoosePoles looks at the highest summits, and gives the terrain a ceiling if it needs one.
 func (s *search) findLoosePoles(ctx context.Context, summits []summit) error {
 	// Where the power is within strong of the codimension, round-off hides over 1e-5 of the mass.
-	const looked, strong, doubt = 12, 0.35, 2e-3
-	room := strong
+	// A steep power has infinite mass along a line of floats that passes right through it.
+	const looked, strong, steep, doubt = 12, 0.35, 0.9, 2e-3
+	room := math.Inf(1)
 	for i := range min(len(summits), looked) {
 		top := summits[i*i*len(summits)/(looked*looked)]
 		pole, found := s.poleAt(ctx, top.point, random.New(s.Seed, searchStream, 3, i))
@@ -46,7 +47,7 @@ func (s *search) findLoosePoles(ctx context.Context, summits []summit) error {
 		s.HasLoosePole = true
 		if own := pole.codimension - pole.power; own < doubt {
 			return fault.NoAnswer("%w: it rises as distance^-%.3g towards %s", ErrInfinite, pole.power, s.describePoint(s.Frame.At(top.point)))
-		} else if own < room-doubt {
+		} else if own < room-doubt && (own < strong || pole.power > steep) {
 			room, s.ceiling = own, ceiling{pole.level, pole.level + math.Log(pole.codimension/own)}
 		}
 	}
