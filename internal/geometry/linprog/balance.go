@@ -52,7 +52,7 @@ func (p *Problem) unitLogs() (logs []float64, misfit float64) {
 	const settled = 0.05
 	s := equilibrate(p.A, settled)
 	rowLogs, logs := s.rows, s.columns
-	blocks := p.blocks(sparse.All(len(p.B)))
+	blocks := p.A.BlockLabels(sparse.All(len(p.B)))
 	sizes := p.blockSizes(blocks, rowLogs, logs)
 	measure := func(limit, shift float64) {
 		if limit != 0 && finite(limit) {
@@ -82,30 +82,6 @@ func smallInRow(a *sparse.Matrix, share float64, firstSlack int) (small []Entry)
 		}
 	})
 	return small
-}
-
-// blocks labels each variable with one that stands for all that the rows join it to.
-func (p *Problem) blocks(rows []int) []int32 {
-	labels := make([]int32, p.A.Columns())
-	for j := range labels {
-		labels[j] = int32(j)
-	}
-	root := func(j int32) int32 {
-		for labels[j] != j {
-			labels[j], j = labels[labels[j]], labels[labels[j]]
-		}
-		return j
-	}
-	for _, i := range rows {
-		columns, _ := p.A.Row(i)
-		for _, j := range columns {
-			labels[root(j)] = root(columns[0])
-		}
-	}
-	for j := range labels {
-		labels[j] = root(int32(j))
-	}
-	return labels
 }
 
 // blockSize holds binary logarithms of the numbers that say how large a

@@ -63,7 +63,7 @@ func (p *Problem) outliers(firstSlack int, units scaling, seeming, proved float6
 		return nil
 	}
 	rest := Problem{A: Without(p.A, suspects)}
-	blocks := rest.blocks(sparse.All(rest.A.Rows()))
+	blocks := rest.A.BlockLabels(sparse.All(rest.A.Rows()))
 	suspects = slices.DeleteFunc(suspects, func(e Entry) bool {
 		columns, _ := rest.A.Row(e.Row)
 		return blocks[columns[0]] != blocks[e.Column]

@@ -49,7 +49,7 @@ func (s *search) pins(ctx context.Context, q *squeeze, share float64) ([]pin, er
 // large values in one place excuse no gap in another.
 func (s *search) pinnedBy(y []dd.Float, q *squeeze, share float64) ([]pin, error) {
 	c := s.certify(y, s.x, s.missed, s.sizes)
-	blocks := s.blocks(support(y))
+	blocks := s.A.BlockLabels(support(y))
 	parts := make([]sums, len(blocks))
 	for j, block := range blocks {
 		parts[block].add(c.shares[j])
