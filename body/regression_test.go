@@ -53,7 +53,7 @@ func TestTheManualsRegressionHasItsExactPosterior(t *testing.T) {
 	text := regexp.MustCompile(`(?s)<<'END'\n(.*?)END`).FindSubmatch(page)[1]
 	region := body.Region{
 		System:     lawtest.Must(format.ReadModel("examples/trial.lp")),
-		LogDensity: lawtest.Must(body.Parse(string(text), []string{"base", "drug", "smoking"})),
+		LogDensity: lawtest.Must(format.ParseFunction(string(text), []string{"base", "drug", "smoking"})),
 	}
 	run := lawtest.Must(sample.Body(t.Context(), region, sample.Options{ESS: 4000, Seed: 1}))
 	defer run.Close()
