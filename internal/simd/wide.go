@@ -30,7 +30,8 @@ func (p *WideProduct) AddTo(sums []Wide) {
 	if len(p.Rows) == 0 || len(p.Columns) == 0 || p.Depth == 0 {
 		return
 	}
-	_, _ = p.A[(p.Depth-1)*p.AStride+len(p.Rows)+WidePadding-1], p.B[(len(p.Columns)-1)*p.BStride+(p.Depth-1)*p.BStep]
+	// The padding is checked without reading it, as another thread may be writing there.
+	_, _ = p.A[(p.Depth-1)*p.AStride+len(p.Rows)+WidePadding:], p.B[(len(p.Columns)-1)*p.BStride+(p.Depth-1)*p.BStep]
 	for t, count := 0, wideColumns; t < len(p.Columns); t += count {
 		if len(p.Columns)-t < count {
 			count = 1
