@@ -15,13 +15,22 @@ import (
 )
 
 // The tables in a batch's folder.
-const SummaryFile, StatisticsFile = "summary.csv", "statistics.csv"
+const (
+	SummaryFile    = "summary.csv"
+	StatisticsFile = "statistics.csv"
+)
 
 // The page of a screen, and its result once it is done.
-const ScreenPage, ScreenFile = "screen.html", "screen.json"
+const (
+	ScreenPage = "screen.html"
+	ScreenFile = "screen.json"
+)
 
 // Two statuses of a condition. One that was stopped is unfinished.
-const Converged, Unfinished = "converged", "unfinished"
+const (
+	Converged  = "converged"
+	Unfinished = "unfinished"
+)
 
 // Statuses name the exit statuses of a condition.
 var Statuses = []string{Converged, "failed", "invalid", "no answer", "not converged"}
