@@ -13,7 +13,6 @@ import (
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
-	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )
@@ -30,23 +29,6 @@ import (
 // recognises runs on the much faster walks of [Polytope].
 func Body(ctx context.Context, region body.Region, opts Options) (*Run, error) {
 	return prepareAndWalk(ctx, opts, func() (Target, error) { return BodyTarget(ctx, region, opts) })
-}
-
-// Boundary draws from the boundary of a region within its affine hull, uniformly
-// by surface area in the region's own coordinates. The walk may be billiard or
-// shake-and-bake.
-func Boundary(ctx context.Context, region body.Region, opts Options) (*Run, error) {
-	return prepareAndWalk(ctx, opts, func() (Target, error) { return BoundaryTarget(ctx, region, opts) })
-}
-
-// BoundaryTarget is to [Boundary] as [BodyTarget] is to [Body].
-func BoundaryTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
-	if opts.Loopless {
-		return Target{}, errLoopless
-	}
-	target, err := chartTarget(ctx, region, opts, boundaryWalks)
-	target.Law = "boundary"
-	return target, err
 }
 
 func prepareAndWalk(ctx context.Context, opts Options, prepare func() (Target, error)) (*Run, error) {
@@ -113,7 +95,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if err != nil {
 		return Target{}, err
 	}
-	logConcave, err := heed.Do(ctx, func() (bool, error) { return tempering.IsLogConcave(problem), nil })
+	logConcave, err := tempering.IsLogConcave(ctx, problem)
 	if err != nil {
 		return Target{}, err
 	}

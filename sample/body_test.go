@@ -137,6 +137,13 @@ func TestBoundaryIsUniformByTheUsersArea(t *testing.T) {
 	}
 	triangle := weights(3)
 	triangle.Rows[0].Terms[2].Coefficient = 0.25
+	// The apex of the cones has no one place in a brick, and lies far from the middle of a flat simplex.
+	brick, spike := shapes.Cube(12), shapes.Simplex(12)
+	var brickFaces, spikeNormal []float64
+	for i := range 12 {
+		brick.Variables[i].Upper, spike.Rows[0].Terms[i].Coefficient = float64(i+1), float64(i+1)
+		brickFaces, spikeNormal = append(brickFaces, 1/float64(i+1)), append(spikeNormal, float64(i+1))
+	}
 	const eccentricity2 = 1 - 1.0/100
 	for _, c := range []struct {
 		name   string
@@ -148,11 +155,13 @@ func TestBoundaryIsUniformByTheUsersArea(t *testing.T) {
 		{"a skewed cube", body.Region{System: skewed},
 			func(x []float64) bool { return math.Abs(floats.Dot(back.RawRowView(0), x)-0.5) > 0.5-1e-8 }, areas[0] / floats.Sum(areas)},
 		{"a flat triangle", body.Region{System: triangle}, func(x []float64) bool { return x[2] < 1e-12 }, math.Sqrt2 / (math.Sqrt2 + 2*math.Sqrt(17))},
+		{"a brick", body.Region{System: brick}, func(x []float64) bool { return x[0] < 1e-12 && x[1] < 0.5 }, 0.125 / floats.Sum(brickFaces)},
+		{"a spike", body.Region{System: spike}, func(x []float64) bool { return x[11] < 1e-12 }, 12 / (floats.Sum(spikeNormal) + floats.Norm(spikeNormal, 2))},
 		{"an interval", body.Region{System: shapes.Box(1, 2, 5)}, func(x []float64) bool { return x[0] < 2+1e-12 }, 0.5},
 		{"an ellipse", body.Region{Body: lawtest.Must(body.Ellipsoid([]float64{0, 0}, mat.NewDiagDense(2, []float64{100, 1})))},
 			func(x []float64) bool { return math.Abs(x[0]) < 5 }, mathext.EllipticE(math.Pi/6, eccentricity2) / mathext.CompleteE(eccentricity2)},
 	} {
-		for _, name := range []string{"", "shake-and-bake"} {
+		for _, name := range []string{"", "billiard", "shake-and-bake"} {
 			draws := regionDraws(t, sample.Boundary, c.region, sample.Options{Walk: name, ESS: 4000})
 			if got, ok := lawtest.Near(draws, lawtest.Share(c.holds), c.share); !ok {
 				t.Errorf("%s by walk %q: the share is %.4f, want %.4f", c.name, name, got, c.share)

@@ -48,6 +48,9 @@ var boundaryWalks = walkTable{"walk on the boundary", "boundary", []namedWalk{
 	{"", false, onSurface(walk.NewSurfaceBilliard)},
 	{"billiard", false, onSurface(walk.NewSurfaceBilliard)},
 	{"shake-and-bake", false, onSurface(walk.NewShakeAndBake)},
+	{coneWalk, false, func(context.Context, *rounding.Chart, walk.Oracle) (*walk.OracleKernel, error) {
+		return nil, fault.Invalid("the cone walk needs a polytope of two or more dimensions")
+	}},
 }}
 
 // Walks returns the names that [Options.Walk] takes.

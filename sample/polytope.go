@@ -42,18 +42,22 @@ func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) 
 	if err != nil {
 		return Target{}, err
 	}
-	target := Target{
+	target := newPolytopeTarget(system, body)
+	if body.Dimension() > 0 {
+		opts.Progress.Report(carom.Progress{Stage: "setting up the walk"})
+		target.Kernel, err = polytopeKernel(ctx, body, opts)
+	}
+	return target, err
+}
+
+func newPolytopeTarget(system *polytope.System, body *polytope.Rounded) Target {
+	return Target{
 		Variables: system.Variables, Readouts: body.Variables,
 		Subject: Subject{
 			Model: system.Name, Law: lawOf(body.Calibration), Calibration: body.Calibration,
 			Dimension: body.Dimension() - body.Auxiliary, Notes: slices.Concat(system.Notes, body.Notes),
 		},
 	}
-	if body.Dimension() > 0 {
-		opts.Progress.Report(carom.Progress{Stage: "setting up the walk"})
-		target.Kernel, err = polytopeKernel(ctx, body, opts)
-	}
-	return target, err
 }
 
 type polytopeWalk func(context.Context, *polytope.Rounded, Options) (walk.Kernel, error)

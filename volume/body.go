@@ -13,7 +13,6 @@ import (
 	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/sample"
 )
 
@@ -84,7 +83,7 @@ func measureRegion(ctx context.Context, problem *rounding.Problem, opts Options,
 }
 
 func measureLocked(ctx context.Context, problem *rounding.Problem, opts Options, surface bool) (*Result, error) {
-	logConcave, err := heed.Do(ctx, func() (bool, error) { return tempering.IsLogConcave(problem), nil })
+	logConcave, err := tempering.IsLogConcave(ctx, problem)
 	if err != nil {
 		return nil, err
 	}

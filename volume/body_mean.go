@@ -60,8 +60,12 @@ func BodyMean(ctx context.Context, region body.Region, f body.Function, opts Opt
 	if m.record = newRecord(values); !m.run.Converged || m.run.Varying() == 0 {
 		return m.finish(ctx, nil)
 	}
+	logConcave, err := tempering.IsLogConcave(ctx, problem)
+	if err != nil {
+		return nil, err
+	}
 	s := &splitting{
-		averaging: m, of: convex.Definition(f), box: problem.Box(), logConcave: tempering.IsLogConcave(problem), sd: m.summary().sd,
+		averaging: m, of: convex.Definition(f), box: problem.Box(), logConcave: logConcave, sd: m.summary().sd,
 		whole: measurable{region, problem, tempering.PlanOf(target.Kernel), m.run.Dimension},
 	}
 	if err := s.narrow(); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/engine/surface"
 	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
@@ -64,7 +65,7 @@ func (p *prepared) area(ctx context.Context, goal float64) (*Result, error) {
 type survey struct {
 	opts   Options
 	keeper *keeper
-	limits []limit
+	limits []surface.Limit
 	// spacing is the number of sweeps between draws, and work the cost of one.
 	spacing, work int
 	surveyState
@@ -88,7 +89,7 @@ func (p *prepared) newSurvey(goal float64) (s *survey, err error) {
 	f := frame.New(p.Rounded)
 	plan := sweep.NewTolledPlan(f, p.moves.To(f))
 	s = &survey{opts: p.opts, spacing: int(math.Ceil(p.memory)), work: sweepWork(plan)}
-	if s.limits, err = p.limits(); err != nil {
+	if s.limits, err = surface.Limits(p.system, p.Rounded); err != nil {
 		return nil, err
 	}
 	if s.keeper, _, err = p.opts.keep("facets", &s.surveyState); err != nil {
@@ -150,7 +151,7 @@ func (s *survey) advance(ctx context.Context, draws int) error {
 func (s *survey) areas(limit int) (chains []float64) {
 	for _, g := range s.Groups {
 		for _, virial := range g.Virials[limit] {
-			chains = append(chains, virial/float64(s.Draws)/s.limits[limit].distance)
+			chains = append(chains, virial/float64(s.Draws)/s.limits[limit].Distance)
 		}
 	}
 	return chains
@@ -177,7 +178,7 @@ func (s *survey) facets() (facets []Facet) {
 		if share := stat.Mean(areas, nil) / mean; share > 0 {
 			floats.AddScaled(areas, -share, totals)
 			floats.Scale(1/mean, areas)
-			facets = append(facets, Facet{limit.name, share, stat.StdErr(stat.StdDev(areas, nil), float64(len(areas)))})
+			facets = append(facets, Facet{limit.Name, share, stat.StdErr(stat.StdDev(areas, nil), float64(len(areas)))})
 		}
 	}
 	slices.SortStableFunc(facets, func(f, g Facet) int { return cmp.Compare(g.Share, f.Share) })

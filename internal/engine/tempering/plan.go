@@ -9,6 +9,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/engine/terrain"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/walk"
 )
@@ -36,8 +37,8 @@ type Plan struct {
 }
 
 // IsLogConcave reports whether that is proved, or stated, of a problem's density.
-func IsLogConcave(p *rounding.Problem) bool {
-	return p.Density == nil || p.LogDensity.Curvature(p.Box()).Concave
+func IsLogConcave(ctx context.Context, p *rounding.Problem) (bool, error) {
+	return heed.Do(ctx, func() (bool, error) { return p.Density == nil || p.LogDensity.Curvature(p.Box()).Concave, nil })
 }
 
 // ForProblem plans for a problem's own density. It returns nil where a walk on the

@@ -1,4 +1,7 @@
-package volume
+// Package surface measures a rounded polytope's limits in the user's own metric, as
+// areas need them. The distance to the plane a·x = b within the affine hull is
+// |b − a·x| / ‖Pa‖, where P projects onto the hull's directions.
+package surface
 
 import (
 	"cmp"
@@ -16,21 +19,21 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
-// limit is one side of a wall, as the user knows it.
-type limit struct {
-	// name is the tightest constraint on that side.
-	name string
-	// distance is from the origin, within the affine hull and in the user's units.
-	distance float64
+// Limit is one side of a wall, as the user knows it.
+type Limit struct {
+	// Name is the tightest constraint on that side.
+	Name string
+	// Distance is from the origin, within the affine hull and in the user's units.
+	Distance float64
 }
 
-// limits returns the lower and then the upper limit of each wall.
-func (p *prepared) limits() ([]limit, error) {
-	slope, err := p.slopes()
+// Limits returns the lower and then the upper limit of each wall of a system's body.
+func Limits(system *polytope.System, p *polytope.Rounded) ([]Limit, error) {
+	slope, err := newSlopes(system, p)
 	if err != nil {
 		return nil, err
 	}
-	limits := slices.Repeat([]limit{{distance: math.Inf(1)}}, 2*len(p.Walls))
+	limits := slices.Repeat([]Limit{{Distance: math.Inf(1)}}, 2*len(p.Walls))
 	add := func(name string, readout polytope.Readout, lower, upper, slope float64) {
 		for side, bound := range []float64{lower, upper} {
 			relation, place := []string{">=", "<="}[side], 2*readout.Wall+side
@@ -38,17 +41,17 @@ func (p *prepared) limits() ([]limit, error) {
 				place ^= 1
 			}
 			// Of constraints that coincide, the first gives its name.
-			if distance := math.Abs(bound-readout.Offset) / slope; distance < limits[place].distance*(1-1e-9) {
-				limits[place] = limit{constraintName(name, relation, bound), distance}
+			if distance := math.Abs(bound-readout.Offset) / slope; distance < limits[place].Distance*(1-1e-9) {
+				limits[place] = Limit{constraintName(name, relation, bound), distance}
 			}
 		}
 	}
-	for j, v := range p.system.Variables {
+	for j, v := range system.Variables {
 		if readout := p.Variables[j]; readout.Wall >= 0 {
 			add(cmp.Or(v.Name, fmt.Sprint("x", j+1)), readout, v.Lower, v.Upper, slope.ofVariable[j])
 		}
 	}
-	for i, row := range p.system.Rows {
+	for i, row := range system.Rows {
 		if readout := p.Rows[i]; readout.Wall >= 0 {
 			add(cmp.Or(row.Name, fmt.Sprint("row ", i+1)), readout, row.Lower, row.Upper, slope.ofRow(row.Terms))
 		}
@@ -72,7 +75,7 @@ type slopes struct {
 	fixed func(variable int) bool
 }
 
-func (p *prepared) slopes() (*slopes, error) {
+func newSlopes(system *polytope.System, p *polytope.Rounded) (*slopes, error) {
 	n := len(p.Variables)
 	s := &slopes{ofVariable: slices.Repeat([]float64{1}, n), fixed: func(j int) bool { return p.Variables[j].Wall < 0 }}
 	free := n - len(sparse.Where(n, s.fixed))
@@ -80,7 +83,7 @@ func (p *prepared) slopes() (*slopes, error) {
 		return s, nil
 	}
 	equalities := sparse.New(n, 0)
-	for i, row := range p.system.Rows {
+	for i, row := range system.Rows {
 		if p.Rows[i].Wall >= 0 {
 			continue
 		}
