@@ -121,7 +121,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	}
 	target := newChartTarget(problem, rounded, chartKernel{kernel, rounded.Map}, logConcave)
 	if target.Law = cmp.Or(walks.law, target.Law); isOld {
-		err = migrate(target, rounded, opts)
+		err = migration{target, rounded, opts}.run(ctx)
 	}
 	return target, err
 }

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -21,26 +22,70 @@ func begunWalk(folder string) (name string, isOld bool) {
 	if folder == "" {
 		return "", false
 	}
-	name, found := checkpoint.Recall(folder, "walk")
-	_, isNew := checkpoint.Recall(folder, chartSetting)
-	// A plan's shards are tied to its chains as they were.
-	_, isPlan := checkpoint.Recall(folder, "number of shards")
-	return name, found && !isNew && !isPlan
+	name, _ = checkpoint.Recall(folder, "walk")
+	_, isNew := checkpoint.Record{Folder: folder, Name: chainsRecord}.Recall(chartSetting)
+	return name, hasChains(folder) && !isNew
 }
 
-// migrate puts each chain of an old checkpoint at its last draw, in a new chart. The
-// model is known only by those draws, which must all lie in the region.
-func migrate(target Target, chart *rounding.Chart, opts Options) (err error) {
-	record := checkpoint.Record{Folder: opts.Checkpoint, Name: chainsRecord, Settings: target.settings(opts)}
-	k, err := openKeeper(opts.Checkpoint, func() settings {
-		return slices.DeleteFunc(slices.Clone(record.Settings), func(s checkpoint.Setting) bool { return s.Name == "model" || s.Name == chartSetting })
-	})
+// migration carries an old checkpoint over to a new chart. The model is known only by
+// the draws, which must all lie in the region.
+type migration struct {
+	target Target
+	chart  *rounding.Chart
+	opts   Options
+}
+
+// run rewrites the record of the chains last, so that a migration that is stopped starts again.
+func (m migration) run(ctx context.Context) error {
+	record := checkpoint.Record{Folder: m.opts.Checkpoint, Name: chainsRecord, Settings: m.target.settings(m.opts)}
+	known := slices.DeleteFunc(slices.Clone(record.Settings), func(s checkpoint.Setting) bool { return s.Name == "model" || s.Name == chartSetting })
+	k, err := openKeeper(record.Folder, func() settings { return known })
 	if err != nil {
 		return err
 	}
 	defer k.unlock()
+	if err := m.reseat(ctx, k, 0); err != nil {
+		return err
+	}
+	var p storedPlan
+	if found, err := planRecord(record.Folder, known).Load(&p); err != nil {
+		return err
+	} else if found {
+		for number := 1; number <= p.Shards; number++ {
+			if err := m.shard(ctx, &p, number); err != nil {
+				return err
+			}
+		}
+		p.Identity = p.identity().Value
+		p.Start.Groups = k.saved.Groups
+		if err := planRecord(record.Folder, withShards(record.Settings, p.Shards)).Save(p); err != nil {
+			return err
+		}
+	}
+	return record.Save(k.saved)
+}
+
+func (m migration) shard(ctx context.Context, p *storedPlan, number int) error {
+	if !hasChains(shardFolder(m.opts.Checkpoint, number)) {
+		return nil
+	}
+	k, err := p.openShard(m.opts.Checkpoint, number)
+	if err != nil {
+		return err
+	}
+	defer k.unlock()
+	first, _ := p.groupsOf(number)
+	if err := m.reseat(ctx, k, first); err != nil {
+		return err
+	}
+	return k.record.Save(k.saved)
+}
+
+// reseat puts each saved chain at its last draw. One that has none warms up again.
+func (m migration) reseat(ctx context.Context, k *keeper, first int) (err error) {
+	target, chart, record := m.target, m.chart, k.record
 	coordinates, _ := target.usedCoordinates()
-	c := newChains(target.Kernel, coordinates, 0, k.savedGroups(), opts)
+	c := newChains(target.Kernel, coordinates, first, k.savedGroups(), m.opts)
 	defer func() { err = errors.Join(err, c.store.Close()) }()
 	foreign := fault.Invalid("%s belongs to another run: the model has changed; use another folder, or remove this one to start again", record.Path())
 	if c.place(k.saved.Pacing, k.saved.Groups) != nil ||
@@ -66,9 +111,14 @@ func migrate(target Target, chart *rounding.Chart, opts Options) (err error) {
 			}
 		}
 		group.(chartChain).MoveTo(y)
+		if k.saved.Stored == 0 {
+			if err := advance(ctx, group, windowLength*c.Spacing); err != nil {
+				return err
+			}
+		}
 		if k.saved.Groups[number], err = group.MarshalBinary(); err != nil {
 			return err
 		}
 	}
-	return record.Save(k.saved)
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
@@ -33,6 +34,8 @@ type storedPlan struct {
 	Subject   Subject
 	Variables []polytope.Variable
 	Readouts  []polytope.Readout
+	// Identity is set once a migration has changed the Start that it was taken from.
+	Identity string
 }
 
 // NewPlan warms up the target's chains and keeps a plan for them in the folder
@@ -50,10 +53,11 @@ func NewPlan(ctx context.Context, target Target, shards int, opts Options) (Plan
 		Plan: Plan{Shards: shards}, Start: snapshot{Course: course{Request: opts.request()}},
 		Seed: opts.Seed, Walk: run.Walk, Subject: target.Subject, Variables: target.Variables, Readouts: target.Readouts,
 	}
-	record := planRecord(opts.Checkpoint, append(target.settings(opts), checkpoint.Set("number of shards", shards)))
-	if _, err := record.Load(new(storedPlan)); err != nil {
+	record, earlier := planRecord(opts.Checkpoint, withShards(target.settings(opts), shards)), storedPlan{}
+	if _, err := record.Load(&earlier); err != nil {
 		return Plan{}, err
 	}
+	stored.Identity = earlier.Identity
 	if len(run.coordinates) > 0 {
 		if err := stored.warm(ctx, target, run, opts); err != nil {
 			return Plan{}, err
@@ -115,8 +119,7 @@ func Shard(ctx context.Context, target Target, number int, opts Options) (Plan, 
 	case p.Chains == 0:
 		return p.Plan, nil
 	}
-	folder := filepath.Join(opts.Checkpoint, fmt.Sprint(shardPrefix, number))
-	k, err := openKeeper(folder, func() settings { return settings{p.identity(), checkpoint.Set(shardName, number)} })
+	k, err := p.openShard(opts.Checkpoint, number)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -134,6 +137,18 @@ func Shard(ctx context.Context, target Target, number int, opts Options) (Plan, 
 
 const shardPrefix, shardName = "shard-", "shard"
 
+func shardFolder(plan string, number int) string {
+	return filepath.Join(plan, fmt.Sprint(shardPrefix, number))
+}
+
+func (p *storedPlan) openShard(plan string, number int) (*keeper, error) {
+	return openKeeper(shardFolder(plan, number), func() settings { return settings{p.identity(), checkpoint.Set(shardName, number)} })
+}
+
+func withShards(s settings, shards int) settings {
+	return append(slices.Clip(s), checkpoint.Set("number of shards", shards))
+}
+
 // groupsOf returns the first group of a shard, and how many it has.
 func (p *storedPlan) groupsOf(shard int) (first, count int) {
 	first = (shard - 1) * len(p.Start.Groups) / p.Shards
@@ -143,7 +158,7 @@ func (p *storedPlan) groupsOf(shard int) (first, count int) {
 // identity tells a plan's shards from those of any other. It leaves out the
 // length, which may grow.
 func (p *storedPlan) identity() checkpoint.Setting {
-	return checkpoint.Sum("plan", func(d *checkpoint.Digest) {
+	identity := checkpoint.Sum("plan", func(d *checkpoint.Digest) {
 		d.Text(fmt.Sprint(p.Seed, p.Shards, p.Spacing))
 		for _, group := range p.Start.Groups {
 			d.Text(string(group))
@@ -152,6 +167,8 @@ func (p *storedPlan) identity() checkpoint.Setting {
 			d.Numbers(readout.Offset, readout.Scale)
 		}
 	})
+	identity.Value = cmp.Or(p.Identity, identity.Value)
+	return identity
 }
 
 func planRecord(folder string, settings settings) checkpoint.Record {
