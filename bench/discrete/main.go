@@ -5,6 +5,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"log"
 	"math"
@@ -68,8 +69,20 @@ func readNetwork(name string) network {
 		return network{m, must(evidence.ReadFile(harness.Data(name+".evid"), m)), false}
 	}
 	m := must(bif.ReadFile(path))
-	// These networks come with no evidence, so the last variable is taken to be seen.
-	return network{m, discrete.Evidence{len(m.Sizes) - 1: 0}, true}
+	// These networks come with no evidence. JAGS skips a variable that has no observed
+	// descendant, so all childless ones are taken to be seen, as in one draw.
+	seen := discrete.Evidence{}
+	for v, value := range must(discrete.Infer(context.Background(), m, nil, discrete.Options{Draws: 1, Seed: 1})).Draws[0] {
+		seen[v] = value
+	}
+	for child, factor := range m.Factors {
+		for _, v := range factor.Scope {
+			if v != child {
+				delete(seen, v)
+			}
+		}
+	}
+	return network{m, seen, true}
 }
 
 // fastest returns the least of a few timings, as the peers are given too.
