@@ -15,6 +15,7 @@ import (
 	"github.com/carom-mc/carom/internal/testing/problems"
 	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/internal/testing/testkit"
+	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/volume"
 )
 
@@ -117,6 +118,19 @@ func TestAFunctionWithNoMeanHasNotConverged(t *testing.T) {
 		a, err := volume.BodyMean(t.Context(), h.region, problems.Function(len(h.region.System.Variables), h.of), volume.Options{ESS: 1000, Seed: 1})
 		if !errors.Is(err, carom.ErrNotConverged) || a == nil || !strings.Contains(a.Reason, "no finite mean") {
 			t.Errorf("%s: got %+v, %v", h.of, a, err)
+		}
+	}
+}
+
+func TestWhatTemperingCannotResolveHasNotConverged(t *testing.T) {
+	corner := polytope.Row{Terms: []polytope.Term{{Variable: 0, Coefficient: 1}, {Variable: 1, Coefficient: 1}}, Lower: math.Inf(-1), Upper: 1.5}
+	for reason, h := range map[string]hostile{
+		"more strong poles":    {region: weighed(cut(shapes.Cube(2), corner), "-0.99*log(x1*x2*(1 - x1)*(1 - x2)) - 0.99*log(1.5 - x1 - x2)"), of: "x1"},
+		"too many thin pieces": {region: weighed(shapes.Cube(10), ""), of: "sum(x < 0.01 for x in variables()) >= 7"},
+	} {
+		_, err := volume.BodyMean(t.Context(), h.region, problems.Function(len(h.region.System.Variables), h.of), volume.Options{Seed: 1})
+		if !errors.Is(err, carom.ErrNotConverged) || !strings.Contains(err.Error(), reason) {
+			t.Errorf("got %v, want %q", err, reason)
 		}
 	}
 }
