@@ -55,7 +55,7 @@ func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, 
 	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && polytopeWalks[opts.Walk] != nil {
 		opts.Density = cmp.Or(density, opts.Density)
 		target, err := PolytopeTarget(ctx, region.System, opts)
-		if target.Description = region.System.Describe(); density != nil {
+		if density != nil {
 			target.Law = "log-density " + region.LogDensity.Name
 		}
 		return target, err

@@ -80,6 +80,6 @@ func coneTarget(ctx context.Context, system *polytope.System, opts Options) (Tar
 		return Target{}, err
 	}
 	target := newPolytopeTarget(system, rounded)
-	target.Kernel, target.Description = walk.NewCone(rounded, tuning, cones, opts.Threads), system.Describe()
+	target.Kernel = walk.NewCone(rounded, tuning, cones, opts.Threads)
 	return target, nil
 }

@@ -128,6 +128,15 @@ func mustSample(t *testing.T, system *polytope.System, opts sample.Options) *sam
 	return run
 }
 
+func TestARunKeepsWhatIsKnownOfItsVariables(t *testing.T) {
+	system := shapes.Simplex(2)
+	system.Annotations = []polytope.Annotation{{GeneRule: "pgi"}}
+	run := mustSample(t, system, sample.Options{Seed: 1})
+	if got := run.Description.Of(run.Names())[0].GeneRule; got != "pgi" {
+		t.Errorf("the gene rule is %q", got)
+	}
+}
+
 func lawOptions(walk string) sample.Options {
 	return sample.Options{ESS: 12_000 * testkit.Length(), Walk: walk, Seed: 1}
 }

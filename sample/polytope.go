@@ -56,6 +56,7 @@ func newPolytopeTarget(system *polytope.System, body *polytope.Rounded) Target {
 		Subject: Subject{
 			Model: system.Name, Law: lawOf(body.Calibration), Calibration: body.Calibration,
 			Dimension: body.Dimension() - body.Auxiliary, Notes: slices.Concat(system.Notes, body.Notes),
+			Description: system.Describe(),
 		},
 	}
 }
