@@ -78,12 +78,12 @@ func (m migration) shard(ctx context.Context, p *storedPlan, number int) error {
 	if err := m.reseat(ctx, k, first); err != nil {
 		return err
 	}
-	return k.record.Save(k.saved)
+	return k.Save()
 }
 
 // reseat puts each saved chain at its last draw. One that has none warms up again.
 func (m migration) reseat(ctx context.Context, k *keeper, first int) (err error) {
-	target, chart, record := m.target, m.chart, k.record
+	target, chart, record := m.target, m.chart, k.Record
 	coordinates, _ := target.usedCoordinates()
 	c := newChains(target.Kernel, coordinates, first, k.savedGroups(), m.opts)
 	defer func() { err = errors.Join(err, c.store.Close()) }()

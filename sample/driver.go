@@ -100,7 +100,7 @@ func (d *driver) aim(wanted request) error {
 	}
 	shrinks, reached := wanted.Size < d.Request.Size, d.Length > 0 && d.store.Length() >= d.Length
 	if shrinks && reached {
-		return fault.Invalid("the checkpoint in %s aims for %v and has reached that, so it can grow but not shrink to %v", d.keeper.record.Folder, d.Request, wanted)
+		return fault.Invalid("the checkpoint in %s aims for %v and has reached that, so it can grow but not shrink to %v", d.keeper.Record.Folder, d.Request, wanted)
 	}
 	if d.Request, d.Failures = wanted, 0; shrinks && d.Length > 0 {
 		d.Length = d.store.Length()

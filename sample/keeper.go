@@ -43,9 +43,8 @@ func (c *chains) place(pacing pacing, groups [][]byte) (err error) {
 // It takes a snapshot whenever the chains are at rest, which costs little, and
 // writes the latest one now and then, and however the run ends.
 type keeper struct {
-	record checkpoint.Record
+	*checkpoint.Keeper
 	unlock func()
-	pace   *checkpoint.Pace
 	chains *chains
 	// saved is on disk, and latest, if not nil, is newer.
 	saved  snapshot
@@ -61,8 +60,9 @@ func openKeeper(folder string, settings func() settings) (*keeper, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &keeper{record: checkpoint.Record{Folder: folder, Name: chainsRecord, Settings: settings()}, unlock: unlock, pace: checkpoint.NewPace()}
-	if _, err := k.record.Load(&k.saved); err != nil {
+	k := &keeper{unlock: unlock}
+	k.Keeper = checkpoint.NewKeeper(checkpoint.Record{Folder: folder, Name: chainsRecord, Settings: settings()}, &k.saved)
+	if _, err := k.Resume(); err != nil {
 		return nil, k.close(err)
 	}
 	return k, nil
@@ -87,7 +87,7 @@ func (k *keeper) attach(c *chains, course *course) error {
 		if err != nil {
 			return err
 		}
-		if k.latest = &latest; !k.pace.Due() {
+		if k.latest = &latest; !k.Due() {
 			return nil
 		}
 		return k.save()
@@ -97,33 +97,32 @@ func (k *keeper) attach(c *chains, course *course) error {
 	}
 	*course = k.saved.Course
 	if err := c.place(k.saved.Pacing, k.saved.Groups); err != nil {
-		return fmt.Errorf("%s: %w", k.record.Path(), err)
+		return fmt.Errorf("%s: %w", k.Record.Path(), err)
 	}
-	return k.saved.Log.Replay(k.record.Folder, func(r io.Reader) error { return c.store.ReadSegments(r, 0, c.store.Chains()) })
+	return k.saved.Log.Replay(k.Record.Folder, func(r io.Reader) error { return c.store.ReadSegments(r, 0, c.store.Chains()) })
 }
 
 // save puts the new draws on disk before the record that vouches for them.
-func (k *keeper) save() (err error) {
-	next, log, logged := *k.latest, k.saved.Log, k.saved.Stored
-	k.latest = nil
-	if next.Pacing.Restarts != log.Generation {
-		log, logged = checkpoint.Log{Generation: next.Pacing.Restarts}, 0
+func (k *keeper) save() error {
+	before, log, logged := k.saved, k.saved.Log, k.saved.Stored
+	k.saved, k.latest = *k.latest, nil
+	if k.saved.Pacing.Restarts != log.Generation {
+		log, logged = checkpoint.Log{Generation: k.saved.Pacing.Restarts}, 0
 	}
-	next.Log, err = log.Append(k.record.Folder, func(w io.Writer) error {
-		if logged == next.Stored {
-			return nil
-		}
-		return k.chains.store.WriteSegment(w, logged, next.Stored)
+	err := k.SaveAfter(func() (err error) {
+		k.saved.Log, err = log.Append(k.Record.Folder, func(w io.Writer) error {
+			if logged == k.saved.Stored {
+				return nil
+			}
+			return k.chains.store.WriteSegment(w, logged, k.saved.Stored)
+		})
+		return err
 	})
-	if err == nil {
-		err = k.record.Save(next)
-	}
 	if err != nil {
-		return fmt.Errorf("saving the checkpoint, whose last state is still good: %w", err)
+		k.saved = before
+		return err
 	}
-	k.saved = next
-	next.Log.RemoveOthers(k.record.Folder)
-	k.pace.Saved()
+	k.saved.Log.RemoveOthers(k.Record.Folder)
 	return nil
 }
 

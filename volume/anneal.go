@@ -12,6 +12,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/sweep"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/simd"
 )
@@ -42,7 +43,7 @@ const (
 type annealing struct {
 	family *sweep.Tempered
 	opts   Options
-	keeper *keeper
+	keeper *checkpoint.Keeper
 	// logUnit takes an integral over the free coordinates to the user's terms.
 	logUnit float64
 	annealingState
@@ -154,7 +155,7 @@ func (a *annealing) runRound(ctx context.Context) error {
 			return g.advance(ctx, a.family, a.opts.Seed, a.Batch, g.Lanes.Sweeps+left(g)/(legs-leg))
 		})
 		if err == nil {
-			err = a.keeper.saveIfDue()
+			err = a.keeper.SaveIfDue()
 		}
 		if err != nil {
 			return err

@@ -203,7 +203,7 @@ func (l *ladder) run(ctx context.Context) error {
 		return err
 	}
 	for stage := "measuring the phases"; ; {
-		if err := errors.Join(l.runRound(ctx, stage, keeper), keeper.save()); err != nil {
+		if err := errors.Join(l.runRound(ctx, stage, keeper), keeper.Save()); err != nil {
 			return err
 		}
 		if !l.hasEstimate() {
@@ -228,7 +228,7 @@ func (l *ladder) run(ctx context.Context) error {
 
 // resume takes up the rungs' saved states. The ladder itself has been built again,
 // which also shows whether the region is the same.
-func (l *ladder) resume() (*keeper, error) {
+func (l *ladder) resume() (*checkpoint.Keeper, error) {
 	region := checkpoint.Sum("region or measure", func(d *checkpoint.Digest) {
 		d.Numbers(l.Map.Offset...)
 		d.Numbers(l.logReference, l.logAreaScale, float64(len(l.allRungs())))
@@ -240,11 +240,11 @@ func (l *ladder) resume() (*keeper, error) {
 	for _, r := range l.allRungs() {
 		states = append(states, &r.rungState)
 	}
-	k := &keeper{l.opts.regionRecord("multiphase", region), &states, checkpoint.NewPace()}
+	k := checkpoint.NewKeeper(l.opts.regionRecord("multiphase", region), &states)
 	if l.opts.Checkpoint == "" {
 		return k, nil
 	}
-	_, err := k.record.Load(&saved)
+	_, err := k.Record.Load(&saved)
 	for i, state := range saved[:min(len(saved), len(states))] {
 		*states[i] = *state
 	}
@@ -252,7 +252,7 @@ func (l *ladder) resume() (*keeper, error) {
 }
 
 // runRound takes every rung to its goal, in legs that keep them in step.
-func (l *ladder) runRound(ctx context.Context, stage string, keeper *keeper) error {
+func (l *ladder) runRound(ctx context.Context, stage string, keeper *checkpoint.Keeper) error {
 	rungs, legs := l.allRungs(), 1
 	for _, r := range rungs {
 		legs = max(legs, int(float64(r.Goal-r.Steps)*r.cost/rungLeg))
@@ -265,7 +265,7 @@ func (l *ladder) runRound(ctx context.Context, stage string, keeper *keeper) err
 					return err
 				}
 			}
-			if err := keeper.saveIfDue(); err != nil {
+			if err := keeper.SaveIfDue(); err != nil {
 				return err
 			}
 		}

@@ -1,8 +1,6 @@
 package volume
 
 import (
-	"fmt"
-
 	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
@@ -40,42 +38,13 @@ func (o Options) hasOldPhases() bool {
 	return isRegion && !isNew
 }
 
-// keeper saves one stage of a measurement, if there is a checkpoint. The stage
-// must be able to go on from wherever its chains have stopped.
-type keeper struct {
-	record checkpoint.Record
-	state  any
-	pace   *checkpoint.Pace
-}
-
 // keep fills state, a pointer, with what the checkpoint has for a stage on a polytope.
-func (o Options) keep(stage string, state any) (k *keeper, found bool, err error) {
+func (o Options) keep(stage string, state any) (k *checkpoint.Keeper, found bool, err error) {
 	// A curved region keeps its phases under the same name, so neither takes up the other's.
 	kind := checkpoint.Sum("kind of region", func(d *checkpoint.Digest) { d.Text("polytope") })
-	k = &keeper{o.record(stage, kind), state, checkpoint.NewPace()}
-	if o.Checkpoint != "" {
-		found, err = k.record.Load(state)
-	}
+	k = checkpoint.NewKeeper(o.record(stage, kind), state)
+	found, err = k.Resume()
 	return k, found, err
-}
-
-// saveIfDue is called whenever the chains are at rest.
-func (k *keeper) saveIfDue() error {
-	if !k.pace.Due() {
-		return nil
-	}
-	return k.save()
-}
-
-func (k *keeper) save() error {
-	if k.record.Folder == "" {
-		return nil
-	}
-	if err := k.record.Save(k.state); err != nil {
-		return fmt.Errorf("saving the checkpoint, whose last state is still good: %w", err)
-	}
-	k.pace.Saved()
-	return nil
 }
 
 // restored returns chains on a plan that go on from where saved ones were.

@@ -133,7 +133,7 @@ func (p *prepared) volume(ctx context.Context, goal float64) (*Result, error) {
 	}
 	shortfall, err := a.run(ctx)
 	if err == nil {
-		err = a.keeper.save()
+		err = a.keeper.Save()
 	}
 	if err != nil || !a.hasEstimate() {
 		return nil, cmp.Or(err, shortfall)

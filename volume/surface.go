@@ -14,6 +14,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/surface"
 	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
@@ -44,7 +45,7 @@ func (p *prepared) area(ctx context.Context, goal float64) (*Result, error) {
 		return nil, err
 	}
 	err = s.run(ctx, goal/3)
-	if err = cmp.Or(s.keeper.save(), err); err != nil {
+	if err = cmp.Or(s.keeper.Save(), err); err != nil {
 		return nil, err
 	}
 	ratio := s.logRatio()
@@ -64,7 +65,7 @@ func (p *prepared) area(ctx context.Context, goal float64) (*Result, error) {
 // survey measures the area of each facet relative to the volume.
 type survey struct {
 	opts   Options
-	keeper *keeper
+	keeper *checkpoint.Keeper
 	limits []surface.Limit
 	// spacing is the number of sweeps between draws, and work the cost of one.
 	spacing, work int
@@ -111,7 +112,7 @@ func (s *survey) run(ctx context.Context, goal float64) error {
 	for {
 		for done := s.done(); done < s.Draws; done = s.done() {
 			s.opts.Progress.Report(carom.Progress{Stage: "measuring the facets", Done: float64(done) / float64(s.Draws)})
-			if err := cmp.Or(s.advance(ctx, min(done+leg, s.Draws)), s.keeper.saveIfDue()); err != nil {
+			if err := cmp.Or(s.advance(ctx, min(done+leg, s.Draws)), s.keeper.SaveIfDue()); err != nil {
 				return err
 			}
 		}

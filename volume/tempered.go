@@ -69,9 +69,9 @@ func (t *tempered) run(ctx context.Context) error {
 	for stage := "measuring the density"; err == nil; {
 		for t.Steps < t.Goal && err == nil {
 			t.opts.Progress.Report(carom.Progress{Stage: stage, Done: float64(t.Steps) / float64(t.Goal)})
-			err = errors.Join(t.record(ctx, min(leg, t.Goal-t.Steps)), keeper.saveIfDue())
+			err = errors.Join(t.record(ctx, min(leg, t.Goal-t.Steps)), keeper.SaveIfDue())
 		}
-		if err = errors.Join(err, keeper.save()); err != nil {
+		if err = errors.Join(err, keeper.Save()); err != nil {
 			break
 		}
 		sum := t.logRatios(0, len(t.plan.Rungs))
@@ -89,17 +89,14 @@ func (t *tempered) run(ctx context.Context) error {
 
 // resume takes up the saved state. The plan has been made again, which also shows
 // whether the region is the same.
-func (t *tempered) resume() (*keeper, error) {
+func (t *tempered) resume() (*checkpoint.Keeper, error) {
 	region := checkpoint.Sum("region or measure", func(d *checkpoint.Digest) {
 		for _, rung := range t.plan.Rungs {
 			d.Numbers(rung.Beta, rung.LogRatio)
 		}
 	})
-	k := &keeper{t.opts.regionRecord(tempering.Name, region), &t.temperedState, checkpoint.NewPace()}
-	if t.opts.Checkpoint == "" {
-		return k, nil
-	}
-	_, err := k.record.Load(&t.temperedState)
+	k := checkpoint.NewKeeper(t.opts.regionRecord(tempering.Name, region), &t.temperedState)
+	_, err := k.Resume()
 	return k, err
 }
 

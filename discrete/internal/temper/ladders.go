@@ -96,9 +96,6 @@ func New(path Path, threads int, seed uint64, key int) *Ladders {
 	return l
 }
 
-// Rungs returns the number of levels.
-func (l *Ladders) Rungs() int { return len(l.levels) }
-
 // ScanCost returns about the nanoseconds that one scan of every ladder takes.
 func (l *Ladders) ScanCost() float64 {
 	const bookkeeping = 60
