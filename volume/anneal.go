@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -22,10 +21,6 @@ const (
 	// with firstBatches.
 	leastBatch   = 8
 	firstBatches = 5
-	// A round aims this much past the work that seems to be needed, and makes no
-	// node more than maxGrowth times as long.
-	margin    = 1.1
-	maxGrowth = 16
 	// Every node gets at least this share of the mean effort. Near the top of the
 	// path, one that has not yet met a wall would otherwise seem to be exact.
 	leastEffort = 0.1
@@ -44,6 +39,8 @@ type annealing struct {
 	family *sweep.Tempered
 	opts   Options
 	keeper *checkpoint.Keeper
+	// shortfall says why the last round gave up, if it did.
+	shortfall error
 	// logUnit takes an integral over the free coordinates to the user's terms.
 	logUnit float64
 	annealingState
@@ -94,22 +91,22 @@ func (a *annealing) negligible() float64 { return min(a.Goal, 0.01) / 1000 }
 
 // run returns why it could not reach the goal, or else an error that stopped it.
 func (a *annealing) run(ctx context.Context) (shortfall, err error) {
-	for {
-		if err := a.runRound(ctx); ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-			return err, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if done, shortfall := a.planRound(); done {
-			return shortfall, nil
-		}
+	err = runRounds(ctx, a, a.keeper, "annealing", a.opts.Progress)
+	if a.shortfall != nil || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return cmp.Or(a.shortfall, err), nil
 	}
+	return nil, err
+}
+
+func (a *annealing) judge() (standardError float64, done bool, err error) {
+	readings := a.read()
+	_, e := a.integrate(readings)
+	done, a.shortfall = a.planRound(readings, e)
+	return e.total(), done, nil
 }
 
 // planRound judges the errors, and schedules what would cut them.
-func (a *annealing) planRound() (done bool, shortfall error) {
-	readings := a.read()
-	_, e := a.integrate(readings)
+func (a *annealing) planRound(readings []reading, e Errors) (done bool, shortfall error) {
 	// A bias is removed as soon as it shows beside the noise, not just stated.
 	switch slight := max(e.Sampling/3, 2*a.negligible()); {
 	case math.IsNaN(e.total()):
@@ -132,36 +129,24 @@ func (a *annealing) planRound() (done bool, shortfall error) {
 
 var errCaught = errors.New("a chain is caught in a corner of the body")
 
-// runRound takes every group to the round's end, in legs that keep them in step.
-func (a *annealing) runRound(ctx context.Context) error {
-	groups := a.groups()
-	left := func(g *group) int { return g.End - g.Lanes.Sweeps }
-	slices.SortStableFunc(groups, func(g, h *group) int { return cmp.Compare(left(h), left(g)) })
+func (g *group) left() int { return g.End - g.Lanes.Sweeps }
+
+func (a *annealing) legs() int {
 	sweeps := 0
-	for _, g := range groups {
-		sweeps += left(g)
+	for _, g := range a.groups() {
+		sweeps += g.left()
 	}
-	progress := carom.Progress{Stage: "annealing"}
-	if a.hasEstimate() {
-		_, e := a.integrate(a.read())
-		progress.Stage = fmt.Sprintf("cutting the error of %.2g", e.total())
-	}
-	legs := 1 + int(float64(sweeps)*float64(sweepWork(a.family.Plan))/legWork)
-	for leg := range legs {
-		progress.Done = float64(leg) / float64(legs)
-		a.opts.Progress.Report(progress)
-		err := parallel.For(ctx, a.opts.Threads, len(groups), func(_, i int) error {
-			g := groups[i]
-			return g.advance(ctx, a.family, a.opts.Seed, a.Batch, g.Lanes.Sweeps+left(g)/(legs-leg))
-		})
-		if err == nil {
-			err = a.keeper.SaveIfDue()
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return 1 + int(float64(sweeps)*float64(sweepWork(a.family.Plan))/legWork)
+}
+
+// advance keeps the groups in step.
+func (a *annealing) advance(ctx context.Context, legs int) error {
+	groups := a.groups()
+	slices.SortStableFunc(groups, func(g, h *group) int { return cmp.Compare(h.left(), g.left()) })
+	return parallel.For(ctx, a.opts.Threads, len(groups), func(_, i int) error {
+		g := groups[i]
+		return g.advance(ctx, a.family, a.opts.Seed, a.Batch, g.Lanes.Sweeps+g.left()/legs)
+	})
 }
 
 // sweepWork is about the cost of a sweep, in crossings.

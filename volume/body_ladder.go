@@ -2,7 +2,6 @@ package volume
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -194,36 +193,35 @@ func (l *ladder) allRungs() []*rung {
 // run goes in rounds. The error is least for the work when each rung's steps are
 // in proportion to the spread of one, over the root of its cost.
 func (l *ladder) run(ctx context.Context) error {
-	rungs, goal := l.allRungs(), l.opts.standardError()
-	for _, r := range rungs {
+	for _, r := range l.allRungs() {
 		r.Goal = int(firstDraws * float64(l.spacing) / r.cost)
 	}
 	keeper, err := l.resume()
 	if err != nil {
 		return err
 	}
-	for stage := "measuring the phases"; ; {
-		if err := errors.Join(l.runRound(ctx, stage, keeper), keeper.Save()); err != nil {
-			return err
-		}
-		if !l.hasEstimate() {
-			return fault.NotConverged("the phases do not overlap, or part of the boundary has no normal, so there is no estimate")
-		}
-		sum := l.sum()
-		if sum.standardError() <= goal {
-			return nil
-		}
-		stage = fmt.Sprintf("cutting the error of %.2g", sum.standardError())
-		spreads, work := make([]float64, len(rungs)), 0.0
-		for i, r := range rungs {
-			spreads[i] = math.Sqrt(r.logMeans(1, 1).variance * float64(r.Steps))
-			work += spreads[i] * math.Sqrt(r.cost)
-		}
-		work *= margin * square(sum.standardError()/goal) / sum.variance
-		for i, r := range rungs {
-			r.Goal = max(r.Goal, int(math.Ceil(min(work*spreads[i]/math.Sqrt(r.cost), maxGrowth*float64(r.Steps)))))
-		}
+	return runRounds(ctx, l, keeper, "measuring the phases", l.opts.Progress)
+}
+
+// judge shares out the next round's work by each rung's spread and cost.
+func (l *ladder) judge() (standardError float64, done bool, err error) {
+	if !l.hasEstimate() {
+		return 0, true, fault.NotConverged("the phases do not overlap, or part of the boundary has no normal, so there is no estimate")
 	}
+	rungs, goal, sum := l.allRungs(), l.opts.standardError(), l.sum()
+	if sum.standardError() <= goal {
+		return sum.standardError(), true, nil
+	}
+	spreads, work := make([]float64, len(rungs)), 0.0
+	for i, r := range rungs {
+		spreads[i] = math.Sqrt(r.logMeans(1, 1).variance * float64(r.Steps))
+		work += spreads[i] * math.Sqrt(r.cost)
+	}
+	work *= margin * square(sum.standardError()/goal) / sum.variance
+	for i, r := range rungs {
+		r.Goal = max(r.Goal, int(math.Ceil(min(work*spreads[i]/math.Sqrt(r.cost), maxGrowth*float64(r.Steps)))))
+	}
+	return sum.standardError(), false, nil
 }
 
 // resume takes up the rungs' saved states. The ladder itself has been built again,
@@ -251,24 +249,21 @@ func (l *ladder) resume() (*checkpoint.Keeper, error) {
 	return k, err
 }
 
-// runRound takes every rung to its goal, in legs that keep them in step.
-func (l *ladder) runRound(ctx context.Context, stage string, keeper *checkpoint.Keeper) error {
-	rungs, legs := l.allRungs(), 1
+// legs has the rungs take turns, which keeps them in step.
+func (l *ladder) legs() int {
+	rungs, turns := l.allRungs(), 1
 	for _, r := range rungs {
-		legs = max(legs, int(float64(r.Goal-r.Steps)*r.cost/rungLeg))
+		turns = max(turns, int(float64(r.Goal-r.Steps)*r.cost/rungLeg))
 	}
-	for leg := range legs {
-		for i, r := range rungs {
-			l.opts.Progress.Report(carom.Progress{Stage: stage, Done: float64(leg*len(rungs)+i) / float64(legs*len(rungs))})
-			if steps := (r.Goal - r.Steps) / (legs - leg); steps > 0 {
-				if err := r.record(ctx, l.Dimension(), r.Steps+steps, l.opts.Threads); err != nil {
-					return err
-				}
-			}
-			if err := keeper.SaveIfDue(); err != nil {
-				return err
-			}
-		}
+	return turns * len(rungs)
+}
+
+func (l *ladder) advance(ctx context.Context, legs int) error {
+	rungs := l.allRungs()
+	turns := ceilDiv(legs, len(rungs))
+	r := rungs[turns*len(rungs)-legs]
+	if steps := (r.Goal - r.Steps) / turns; steps > 0 {
+		return r.record(ctx, l.Dimension(), r.Steps+steps, l.opts.Threads)
 	}
 	return nil
 }

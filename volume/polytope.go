@@ -132,9 +132,6 @@ func (p *prepared) volume(ctx context.Context, goal float64) (*Result, error) {
 		return nil, err
 	}
 	shortfall, err := a.run(ctx)
-	if err == nil {
-		err = a.keeper.Save()
-	}
 	if err != nil || !a.hasEstimate() {
 		return nil, cmp.Or(err, shortfall)
 	}

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/frame"
 	"github.com/carom-mc/carom/internal/engine/surface"
 	"github.com/carom-mc/carom/internal/engine/sweep"
@@ -44,8 +43,7 @@ func (p *prepared) area(ctx context.Context, goal float64) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = s.run(ctx, goal/3)
-	if err = cmp.Or(s.keeper.Save(), err); err != nil {
+	if err := runRounds(ctx, s, s.keeper, "measuring the facets", p.opts.Progress); err != nil {
 		return nil, err
 	}
 	ratio := s.logRatio()
@@ -67,6 +65,8 @@ type survey struct {
 	opts   Options
 	keeper *checkpoint.Keeper
 	limits []surface.Limit
+	// goal is the error that the ratio of area to volume may have.
+	goal float64
 	// spacing is the number of sweeps between draws, and work the cost of one.
 	spacing, work int
 	surveyState
@@ -89,7 +89,7 @@ type surveyGroup struct {
 func (p *prepared) newSurvey(goal float64) (s *survey, err error) {
 	f := frame.New(p.Rounded)
 	plan := sweep.NewTolledPlan(f, p.moves.To(f))
-	s = &survey{opts: p.opts, spacing: int(math.Ceil(p.memory)), work: sweepWork(plan)}
+	s = &survey{opts: p.opts, goal: goal / 3, spacing: int(math.Ceil(p.memory)), work: sweepWork(plan)}
 	if s.limits, err = surface.Limits(p.system, p.Rounded); err != nil {
 		return nil, err
 	}
@@ -107,24 +107,19 @@ func (p *prepared) newSurvey(goal float64) (s *survey, err error) {
 	return s, nil
 }
 
-func (s *survey) run(ctx context.Context, goal float64) error {
-	leg := 1 + legWork/(surveyGroups*s.spacing*s.work)
-	for {
-		for done := s.done(); done < s.Draws; done = s.done() {
-			s.opts.Progress.Report(carom.Progress{Stage: "measuring the facets", Done: float64(done) / float64(s.Draws)})
-			if err := cmp.Or(s.advance(ctx, min(done+leg, s.Draws)), s.keeper.SaveIfDue()); err != nil {
-				return err
-			}
-		}
-		excess := s.logRatio().standardError() / goal
-		if math.IsNaN(excess) {
-			return fault.NotConverged("there is no estimate: %w", errCaught)
-		}
-		if excess <= 1 {
-			return nil
-		}
-		s.Draws = int(math.Ceil(float64(s.Draws) * min(margin*square(excess), maxGrowth)))
+func (s *survey) legs() int {
+	return ceilDiv(s.Draws-s.done(), 1+legWork/(surveyGroups*s.spacing*s.work))
+}
+
+func (s *survey) judge() (standardError float64, done bool, err error) {
+	standardError = s.logRatio().standardError()
+	if math.IsNaN(standardError) {
+		return 0, true, fault.NotConverged("there is no estimate: %w", errCaught)
 	}
+	if standardError > s.goal {
+		s.Draws = lengthened(s.Draws, standardError/s.goal)
+	}
+	return standardError, standardError <= s.goal, nil
 }
 
 // done returns the number of draws that all chains have.
@@ -132,8 +127,8 @@ func (s *survey) done() int {
 	return slices.MinFunc(s.Groups, func(g, h *surveyGroup) int { return g.Draws - h.Draws }).Draws
 }
 
-// advance takes every chain to the given number of draws.
-func (s *survey) advance(ctx context.Context, draws int) error {
+func (s *survey) advance(ctx context.Context, legs int) error {
+	draws := s.done() + (s.Draws-s.done())/legs
 	return parallel.For(ctx, s.opts.Threads, len(s.Groups), func(_, number int) error {
 		for g := s.Groups[number]; g.Draws < draws; g.Draws++ {
 			for g.Lanes.Sweeps < s.WarmUp+g.Draws*s.spacing {

@@ -3,11 +3,9 @@ package volume
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
@@ -61,30 +59,37 @@ func (r *Result) leaveUnproved() {
 }
 
 func (t *tempered) run(ctx context.Context) error {
-	// Cheap steps are worth taking beyond the need, and a leg is about as much work.
-	const leastSteps, leastWork = 24, 1024
-	leg := max(leastWork/t.plan.StepCost(), 1)
-	t.Goal = max(leastSteps, leg)
+	const leastSteps = 24
+	t.Goal = max(leastSteps, t.legSteps())
 	keeper, err := t.resume()
-	for stage := "measuring the density"; err == nil; {
-		for t.Steps < t.Goal && err == nil {
-			t.opts.Progress.Report(carom.Progress{Stage: stage, Done: float64(t.Steps) / float64(t.Goal)})
-			err = errors.Join(t.record(ctx, min(leg, t.Goal-t.Steps)), keeper.SaveIfDue())
-		}
-		if err = errors.Join(err, keeper.Save()); err != nil {
-			break
-		}
-		sum := t.logRatios(0, len(t.plan.Rungs))
-		shortfall := square(sum.standardError() / t.opts.standardError())
-		if math.IsNaN(sum.value - sum.value + shortfall) {
-			return fault.NotConverged("the temperatures do not overlap, so there is no estimate")
-		} else if err = t.plan.Vet(sum.value); err != nil || shortfall <= 1 {
-			break
-		}
-		stage = fmt.Sprintf("cutting the error of %.2g", sum.standardError())
-		t.Goal = int(math.Ceil(float64(t.Steps) * min(margin*shortfall, maxGrowth)))
+	if err != nil {
+		return err
 	}
-	return err
+	return runRounds(ctx, t, keeper, "measuring the density", t.opts.Progress)
+}
+
+// legSteps is also the least round, since cheap steps are worth taking beyond the need.
+func (t *tempered) legSteps() int {
+	const work = 1024
+	return max(work/t.plan.StepCost(), 1)
+}
+
+func (t *tempered) legs() int { return ceilDiv(t.Goal-t.Steps, t.legSteps()) }
+
+func (t *tempered) advance(ctx context.Context, _ int) error {
+	return t.record(ctx, min(t.legSteps(), t.Goal-t.Steps))
+}
+
+func (t *tempered) judge() (standardError float64, done bool, err error) {
+	sum := t.logRatios(0, len(t.plan.Rungs))
+	excess := sum.standardError() / t.opts.standardError()
+	if math.IsNaN(sum.value - sum.value + excess) {
+		return 0, true, fault.NotConverged("the temperatures do not overlap, so there is no estimate")
+	}
+	if excess > 1 {
+		t.Goal = lengthened(t.Steps, excess)
+	}
+	return sum.standardError(), excess <= 1, t.plan.Vet(sum.value)
 }
 
 // resume takes up the saved state. The plan has been made again, which also shows
