@@ -82,8 +82,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 	if opts.Density != nil {
 		return Target{}, fault.Invalid("Options.Density is for polytopes; a region has its own LogDensity")
 	}
-	// A checkpoint goes on with the walk that it was begun with.
-	begun, isOld := begunWalk(opts.Checkpoint)
+	begun, isOld := begunWalk(opts.Checkpoint), hasOldChains(opts.Checkpoint)
 	if opts.Walk == "" && (begun == "billiard" || begun == "coordinate") && slices.Contains(walks.names(), begun) {
 		opts.Walk = begun
 	}

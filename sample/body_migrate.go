@@ -17,14 +17,13 @@ import (
 // rounded a little differently, and stored neither its chart nor a digest without it.
 const chartSetting = "way of rounding"
 
-// begunWalk returns a checkpoint's walk, and whether release 0.1.0 made it.
-func begunWalk(folder string) (name string, isOld bool) {
-	if folder == "" {
-		return "", false
+// hasOldChains reports whether release 0.1.0 saved a checkpoint's chains, if they are in a chart.
+func hasOldChains(folder string) bool {
+	if !hasChains(folder) {
+		return false
 	}
-	name, _ = checkpoint.Recall(folder, "walk")
 	_, isNew := checkpoint.Record{Folder: folder, Name: chainsRecord}.Recall(chartSetting)
-	return name, hasChains(folder) && !isNew
+	return !isNew
 }
 
 // migration carries an old checkpoint over to a new chart. The model is known only by

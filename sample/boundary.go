@@ -43,8 +43,7 @@ func takesCones(region body.Region, opts Options) bool {
 	if density, ok := region.AsPolytope(); !ok || density != nil || opts.Density != nil {
 		return false
 	}
-	begun, _ := begunWalk(opts.Checkpoint)
-	if name := cmp.Or(opts.Walk, begun); name != "" {
+	if name := cmp.Or(opts.Walk, begunWalk(opts.Checkpoint)); name != "" {
 		return strings.EqualFold(name, coneWalk)
 	}
 	// Sweeps are cheap enough to wait for only where a variable is in few rows.

@@ -8,7 +8,6 @@ import (
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/engine/curved"
 	"github.com/carom-mc/carom/internal/geometry/convex"
-	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -21,8 +20,7 @@ func curvedTarget(ctx context.Context, region body.Region, opts Options) (target
 	if region.Body == nil || !isPolytope || density != nil && opts.Density != nil || opts.Walk != "" {
 		return Target{}, false, nil
 	}
-	// A checkpoint goes on with the walk that it was begun with.
-	if begun, found := checkpoint.Recall(opts.Checkpoint, "walk"); opts.Checkpoint != "" && found && begun != curved.Name {
+	if begun := begunWalk(opts.Checkpoint); begun != "" && begun != curved.Name {
 		return Target{}, false, nil
 	}
 	if err := opts.validate(); err != nil {

@@ -11,6 +11,15 @@ const chainsRecord = "chains"
 
 type settings = []checkpoint.Setting
 
+// begunWalk returns the walk that a checkpoint was begun with and must go on with, or "".
+func begunWalk(folder string) string {
+	if folder == "" {
+		return ""
+	}
+	name, _ := checkpoint.Recall(folder, "walk")
+	return name
+}
+
 // snapshot is a run at a moment when its chains are equally long.
 type snapshot struct {
 	Course course
