@@ -19,7 +19,6 @@ func Write(path string, write func(io.Writer) error) error {
 		return err
 	}
 	defer p.release()
-	p.removeLeftovers()
 	err = errors.Join(fill(p.File, write), p.Close())
 	if err == nil {
 		err = os.Rename(p.Name(), p.target)

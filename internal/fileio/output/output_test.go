@@ -41,15 +41,18 @@ func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 
 func TestAKilledWritersLeftoverIsRemoved(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.csv")
-	leftover, err := begin(path)
-	if err != nil {
-		t.Fatal(err)
+	write := func(path string) error { return Write(path, writing("whole", nil)) }
+	for _, next := range []func(path string) error{write, Check} {
+		leftover, err := begin(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		leftover.release()
+		if err = errors.Join(leftover.Close(), next(path)); err != nil {
+			t.Fatal(err)
+		}
+		holdsOnly(t, path, "whole")
 	}
-	leftover.release()
-	if err = errors.Join(leftover.Close(), Write(path, writing("whole", nil))); err != nil {
-		t.Fatal(err)
-	}
-	holdsOnly(t, path, "whole")
 }
 
 func TestWritersOfOneFileAllEndWhole(t *testing.T) {

@@ -33,6 +33,8 @@ func begin(path string) (*partial, error) {
 	case err != nil:
 		return nil, fmt.Errorf("cannot write %s: %w", path, cause(err))
 	}
+	// A check clears up too, since some files are checked on every run and seldom written.
+	p.removeLeftovers()
 	return p, nil
 }
 
