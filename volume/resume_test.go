@@ -35,7 +35,11 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 			ctx, stop := context.WithCancel(t.Context())
 			var started atomic.Bool
 			c.opts.Threads, c.opts.Progress = 1+runs%3, func(p carom.Progress) {
-				if p.Stage != "setting up the path" && !started.Swap(true) {
+				switch {
+				case p.Stage == "setting up the path" || started.Swap(true):
+				case runs == 0:
+					stop() // a timer might come too late
+				default:
 					time.AfterFunc(time.Duration(runs)*time.Millisecond, stop)
 				}
 			}

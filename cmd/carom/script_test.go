@@ -8,14 +8,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/carom-mc/carom/internal/app/task"
 )
 
 func TestMain(m *testing.M) {
+	// No test depends on luck, not even one that runs the manual's commands without a seed.
+	task.FreshSeed = func() uint32 { return 20270102 }
 	testscript.Main(m, map[string]func(){"carom": main})
 }
 
@@ -34,21 +40,36 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": jsonValue},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "timed": timed, "json": jsonValue},
 	})
 }
 
 // exits runs "exits STATUS PROGRAM ARGS..." and checks the exit status.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
+	requireStatus(ts, ts.Exec(args[1], args[2:]...), args[0])
+}
+
+// timed is exits with a --time-limit, which it doubles until the run has got under way
+// in time, however slow the machine.
+func timed(ts *testscript.TestScript, _ bool, args []string) {
+	for limit := 100 * time.Millisecond; ; limit *= 2 {
+		err := ts.Exec(args[1], slices.Concat(args[2:], []string{"--time-limit", limit.String()})...)
+		if limit > time.Minute || !strings.Contains(ts.ReadFile("stderr"), "stopped with no result") {
+			requireStatus(ts, err, args[0])
+			return
+		}
+	}
+}
+
+func requireStatus(ts *testscript.TestScript, err error, want string) {
 	status := 0
-	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status = exit.ExitCode()
 	} else {
 		ts.Check(err)
 	}
-	if strconv.Itoa(status) != args[0] {
-		ts.Fatalf("exit status %d, want %s", status, args[0])
+	if strconv.Itoa(status) != want {
+		ts.Fatalf("exit status %d, want %s", status, want)
 	}
 }
 

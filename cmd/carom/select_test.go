@@ -13,11 +13,11 @@ import (
 )
 
 // selecting runs a selection in a folder, after a line for the shell. The simulator's
-// own line comes after each answer, and may use $n for their number and $CAROM for the
-// command's process.
+// own line comes before each answer, while the command waits for that, and may use $n for
+// the answer's number and $CAROM for the command's process.
 func selecting(folder, before, between string, args ...string) (stderr string, err error) {
-	simulator := `n=0; while read s seed; do echo $((s + seed % 7)).125; n=$((n + 1)); ` + between + `
-done`
+	simulator := `n=0; while read s seed; do n=$((n + 1)); ` + between + `
+echo $((s + seed % 7)).125; done`
 	args = append([]string{"-c", before + `
 export CAROM=$$; exec carom select "$@"`, "sh", "--command", simulator}, args...)
 	command := exec.Command("sh", append(args, "--systems", "3", "--delta", "1", "--seed", "1", "--threads", "1", "-o", "r.csv")...)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,14 +80,28 @@ func TestSlurmRunsABatchWhateverItsNames(t *testing.T) {
 
 func TestSlurmShardsSurviveARequeue(t *testing.T) {
 	needSlurm(t)
+	// On a busy machine a shard can finish before it is caught. It is then given more to do.
+	for ess := 100_000; !survivesARequeue(t, ess); ess *= 4 {
+		if ess > 1_000_000 {
+			t.Fatal("no shard was caught at work")
+		}
+	}
+}
+
+// survivesARequeue reports whether it could put a batch to that test.
+func survivesARequeue(t *testing.T, ess int) (tested bool) {
 	here, there := filepath.Join(t.TempDir(), "here"), filepath.Join(t.TempDir(), "there")
-	batch := []string{"carom", "batch", "../../examples/toy_cell.xml", "--walk", "ball", "--ess", "100000", "--shards", "2", "--format", "npz", "--seed", "1", "-o"}
+	batch := []string{"carom", "batch", "../../examples/toy_cell.xml", "--walk", "ball", "--ess", fmt.Sprint(ess), "--shards", "2", "--format", "npz", "--seed", "1", "-o"}
 	out, _ := runProgram(t, append(batch, there, "--slurm", "--json")...)
 	var submitted result.Submission
 	if err := json.Unmarshal([]byte(out), &submitted); err != nil {
 		t.Fatal(err)
 	}
 	shard := submitted.Jobs[1] + "_2"
+	state := func() string {
+		state, _ := runProgram(t, "squeue", "-h", "-o", "%T", "-j", shard)
+		return state
+	}
 	await(t, "the shard's first checkpoint", func() bool {
 		_, err := os.Stat(filepath.Join(there, "work", "toy_cell", "shard-2", "chains.ckpt"))
 		return err == nil
@@ -95,17 +110,19 @@ func TestSlurmShardsSurviveARequeue(t *testing.T) {
 		t.Fatal("the shard was not requeued")
 	}
 	// Slurm holds a requeued job back for two minutes. The test cuts that short, but
-	// a job that is released within the same second can fail to launch.
+	// a job that is released within a second of its end can fail to launch.
+	await(t, "the shard to leave its node", func() bool { return state() == "PENDING" })
 	time.Sleep(3 * time.Second)
 	await(t, "the queue to empty", func() bool {
-		if state, _ := runProgram(t, "squeue", "-h", "-o", "%T", "-j", shard); state == "PENDING" {
+		if state() == "PENDING" {
 			runProgram(t, "scontrol", "update", "job="+shard, "StartTime=now")
 		}
 		queued, _ := runProgram(t, "squeue", "-h", "-j", strings.Join(submitted.Jobs, ","))
 		return queued == ""
 	})
 	if log, _ := os.ReadFile(filepath.Join(there, "slurm", "shard-"+shard+".log")); !bytes.Contains(log, []byte("REQUEUE")) {
-		t.Errorf("the shard's log shows no requeue: %s", log)
+		t.Logf("the shard's log shows no requeue: %s", log)
+		return false
 	}
 	runProgram(t, append(batch, here)...)
 	for _, file := range []string{"summary.csv", "draws/toy_cell.npz"} {
@@ -115,4 +132,5 @@ func TestSlurmShardsSurviveARequeue(t *testing.T) {
 		logs, _ := runProgram(t, "sh", "-c", `cd "$0" && tail summary.csv slurm/*.log; scontrol -o show job`, there)
 		t.Log(logs)
 	}
+	return true
 }

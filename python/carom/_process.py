@@ -138,3 +138,4 @@ def _stop(process: subprocess.Popen[str]) -> None:
         pass
     finally:
         process.kill()
+        process.wait()  # so that it writes nothing more while its files are cleared away

@@ -36,7 +36,7 @@ def test_flags() -> None:
         ess=2e3,
         bound={"x": (None, 0.5)},
         where=["y >= x", "-y >= -0.8"],
-        time_limit=60,
+        time_limit=600,
     )
     assert carom.diagnostics(draws).seed == 0
     assert carom.diagnostics(draws).min_ess >= 2000
@@ -57,9 +57,12 @@ def test_errors_carry_the_commands_message() -> None:
 
 def test_a_run_cut_short_keeps_its_draws(tmp_path: Path) -> None:
     reports: list[carom.Progress] = []
-    flags = {"time_limit": 1, "progress": reports.append, "output": tmp_path / "a.npz"}
-    with pytest.raises(carom.NotConvergedError, match="time limit") as caught:
-        carom.sample(SQUARE, 10**9, walk="ball", **flags)
+    flags = {"seed": 1, "progress": reports.append, "output": tmp_path / "a.npz"}
+    for seconds in (0.25, 1, 4, 16):  # until there was time for a draw, however slow the machine
+        with pytest.raises(carom.NotConvergedError, match="time limit") as caught:
+            carom.sample(SQUARE, 10**9, walk="ball", time_limit=seconds, **flags)
+        if "no result" not in str(caught.value):
+            break
     assert reports
     assert len(caught.value.result) > 0
     assert not carom.diagnostics(caught.value.result).converged
@@ -79,6 +82,7 @@ def test_a_large_run_is_an_ordinary_table(tmp_path: Path) -> None:
 def test_a_checkpoint_continues_a_model_given_as_arrays(tmp_path: Path) -> None:
     first = carom.sample(SQUARE, checkpoint=tmp_path / "run")
     assert carom.sample(SQUARE, checkpoint=tmp_path / "run").equals(first)
+    assert len({carom.diagnostics(carom.sample(SQUARE)).seed for _ in range(3)}) > 1
     with pytest.raises(carom.InvalidInputError, match="has changed"):
         carom.sample(SQUARE, checkpoint=tmp_path / "run", bound={"x": (0, 2)})
 

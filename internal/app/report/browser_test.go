@@ -111,10 +111,19 @@ func visit(t *testing.T, browser string, content map[string]any) map[string]any 
 	routes.HandleFunc("POST 127.0.0.1/found", func(_ http.ResponseWriter, r *http.Request) {
 		var found map[string]any
 		_ = json.NewDecoder(r.Body).Decode(&found)
-		answers <- found
+		select {
+		case answers <- found:
+		default: // the page was loaded twice
+		}
 	})
-	server, profile := httptest.NewServer(routes), t.TempDir()
+	server := httptest.NewServer(routes)
 	defer server.Close()
+	// A browser's crash reporter can outlive it and write on, which would fail the removal of a TempDir.
+	profile, err := os.MkdirTemp("", "carom-browser-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(profile)
 	args, preferences := browsers[browser](profile, server)
 	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600); err != nil {
 		t.Fatal(err)
@@ -123,7 +132,8 @@ func visit(t *testing.T, browser string, content map[string]any) map[string]any 
 	run := exec.CommandContext(ctx, browser, args...)
 	run.Env = append(os.Environ(), "HOME="+profile, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:")
 	// The browser's own processes hold this pipe, so that Wait outlasts them.
-	run.Stderr, run.WaitDelay = new(strings.Builder), 20*time.Second
+	var said strings.Builder
+	run.Stderr, run.WaitDelay = &said, 20*time.Second
 	run.Cancel = func() error { return run.Process.Signal(os.Interrupt) }
 	defer func() { cancel(); _ = run.Wait() }()
 	if err := run.Start(); err != nil {
@@ -133,7 +143,7 @@ func visit(t *testing.T, browser string, content map[string]any) map[string]any 
 	case found := <-answers:
 		return found
 	case <-ctx.Done():
-		t.Fatal("the browser never answered")
+		t.Fatalf("the browser never answered (%v): %s", run.Wait(), &said)
 		return nil
 	}
 }

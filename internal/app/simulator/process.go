@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/carom-mc/carom/selection"
@@ -41,6 +42,8 @@ type process struct {
 	requests   []byte
 	answered   int
 	failed     bool
+	// expired says that it was killed for its silence, perhaps just as an answer came.
+	expired atomic.Bool
 }
 
 func start(pool *Pool) (*process, error) {
@@ -82,7 +85,10 @@ func (p *process) kill() {
 // ask fills in the replications' values. After an error the process is dead.
 func (p *process) ask(ctx context.Context, replications []selection.Replication) error {
 	defer context.AfterFunc(ctx, p.kill)()
-	watchdog := time.AfterFunc(p.pool.Timeout, p.kill)
+	watchdog := time.AfterFunc(p.pool.Timeout, func() {
+		p.expired.Store(true)
+		p.kill()
+	})
 	defer watchdog.Stop()
 	unanswered := 0
 	for i := range replications {
@@ -90,8 +96,8 @@ func (p *process) ask(ctx context.Context, replications []selection.Replication)
 			unanswered = p.send(replications[i:])
 		}
 		line, err := p.readLine()
-		if expired := !watchdog.Reset(p.pool.Timeout); err != nil {
-			return p.fail(ctx, replications[i], p.explainSilence(ctx, err, expired))
+		if watchdog.Reset(p.pool.Timeout); err != nil {
+			return p.fail(ctx, replications[i], p.explainSilence(ctx, err))
 		}
 		value, ok := parse(line)
 		if !ok {
@@ -146,11 +152,11 @@ func parse(line []byte) (float64, bool) {
 	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
 }
 
-func (p *process) explainSilence(ctx context.Context, err error, expired bool) string {
+func (p *process) explainSilence(ctx context.Context, err error) string {
 	switch {
 	case errors.Is(err, bufio.ErrBufferFull):
 		return fmt.Sprintf("printed a line of more than %d bytes", longestLine)
-	case expired:
+	case p.expired.Load():
 		return fmt.Sprintf("gave no answer within %v (it must end each answer with a newline and flush its output)", p.pool.Timeout)
 	}
 	select {

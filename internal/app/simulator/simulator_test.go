@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -70,13 +71,31 @@ func TestFailures(t *testing.T) {
 }
 
 func TestHangEndsTheChildrenToo(t *testing.T) {
-	witness := filepath.Join(t.TempDir(), "witness")
-	_, err := ask(t.Context(), "(sleep 1; touch '"+witness+"') & wait", 1, 50*time.Millisecond)
-	if err == nil || !strings.Contains(err.Error(), "no answer within 50ms") {
+	// The child holds a named pipe, whose reader comes to its end when the child does.
+	pipe := filepath.Join(t.TempDir(), "pipe")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan error, 1)
+	go func() {
+		_, err := os.ReadFile(pipe)
+		ended <- err
+	}()
+	pool := simulator.Pool{Command: "{ echo 1; sleep 600; } 3>'" + pipe + "' & wait", Names: []string{"a"}, Timeout: time.Minute}
+	defer pool.Close()
+	if err := pool.Simulate(t.Context(), 0, make([]selection.Replication, 1)); err != nil {
+		t.Fatal(err)
+	}
+	pool.Timeout = 50 * time.Millisecond
+	if err := pool.Simulate(t.Context(), 0, make([]selection.Replication, 1)); err == nil || !strings.Contains(err.Error(), "no answer within 50ms") {
 		t.Errorf("got %v", err)
 	}
-	time.Sleep(1200 * time.Millisecond)
-	if _, err := os.Stat(witness); err == nil {
+	select {
+	case err := <-ended:
+		if err != nil {
+			t.Error(err)
+		}
+	case <-time.After(time.Minute):
 		t.Error("a child of the simulator lived on")
 	}
 }

@@ -28,6 +28,9 @@ type Common struct {
 	inBatch bool
 }
 
+// FreshSeed gives a seed that is short enough to retype, and exact in any JSON reader.
+var FreshSeed = rand.Uint32
+
 // ChooseSeed keeps the user's seed, or else takes that of a folder's run, or else a fresh one.
 func (c *Common) ChooseSeed(folder string) {
 	if c.SeedGiven {
@@ -36,8 +39,7 @@ func (c *Common) ChooseSeed(folder string) {
 	saved, _ := checkpoint.Recall(folder, checkpoint.SeedName)
 	var err error
 	if c.Seed, err = strconv.ParseUint(saved, 10, 64); err != nil {
-		// A fresh seed is short enough to retype, and exact in any JSON reader.
-		c.Seed = uint64(rand.Uint32())
+		c.Seed = uint64(FreshSeed())
 	}
 }
 
