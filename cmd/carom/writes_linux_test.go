@@ -91,6 +91,12 @@ func TestEveryWriteLeavesEarlierFilesWhole(t *testing.T) {
 			if step < 2 || !maps.Equal(results(t, start), after) {
 				t.Errorf("after %d kills, the files are not those of an unbroken run", step)
 			}
+			_ = filepath.WalkDir(start, func(path string, _ fs.DirEntry, err error) error {
+				if strings.HasSuffix(path, ".partial") {
+					t.Errorf("%s was left behind", path)
+				}
+				return err
+			})
 		})
 	}
 }
@@ -191,6 +197,6 @@ func changesAFile(thread int, folder string) bool {
 		file, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", thread, call.args[0]))
 		return strings.HasPrefix(file, folder)
 	default:
-		return call.number == unix.SYS_RENAMEAT || call.number == unix.SYS_RENAMEAT2
+		return call.number == unix.SYS_RENAMEAT || call.number == unix.SYS_RENAMEAT2 || call.number == unix.SYS_UNLINKAT
 	}
 }
