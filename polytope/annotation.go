@@ -16,6 +16,8 @@ type Annotation struct {
 	// Net marks a sum of other variables that [System.WithNetFluxes] added. It is
 	// no reaction, and the row that defines it is no balance.
 	Net bool `json:"net,omitempty"`
+	// Part marks a variable that is in such a sum.
+	Part bool `json:"part,omitempty"`
 }
 
 // Annotation returns what is known of variable j, which may be nothing.

@@ -14,6 +14,7 @@ import (
 // carry SBML's prefix R_ or G_, and must if it names both a reaction and a gene.
 // What is no id may be a gene's common name, such as "zwf", and failing that may
 // differ from one in case. A name that several genes share takes them all.
+// Where the model splits a reaction, its id takes every part; see [System.WithNetFluxes].
 //
 // The copy's rules mark each lost gene with a tilde, as in "~a or b", so that
 // knock-outs made one after another add up.
@@ -23,11 +24,11 @@ func (s *System) WithKnockout(ids ...string) (*System, error) {
 	var reactions []string
 	lost := map[string]string{}
 	for _, id := range ids {
-		j, genes, err := targets.find(id)
+		parts, genes, err := targets.find(id)
 		if err != nil {
 			return nil, err
 		}
-		if genes == nil {
+		for _, j := range parts {
 			edited.Variables[j].Lower, edited.Variables[j].Upper = 0, 0
 			reactions = append(reactions, s.Variables[j].Name)
 		}
@@ -48,6 +49,7 @@ func (s *System) WithKnockout(ids ...string) (*System, error) {
 
 // knockoutTargets holds what a knock-out may name.
 type knockoutTargets struct {
+	system             *System
 	reactions, geneIDs []string
 	// genes lists those that rules use, and then those that the model declares.
 	genes                    []Gene
@@ -55,7 +57,7 @@ type knockoutTargets struct {
 }
 
 func (s *System) knockoutTargets() knockoutTargets {
-	t := knockoutTargets{reactions: s.variableNames(), geneIDs: s.GeneIDs()}
+	t := knockoutTargets{system: s, reactions: s.variableNames(), geneIDs: s.GeneIDs()}
 	for _, id := range t.geneIDs {
 		t.genes = append(t.genes, Gene{ID: id})
 	}
@@ -64,21 +66,38 @@ func (s *System) knockoutTargets() knockoutTargets {
 	return t
 }
 
-// find returns the genes that id names, or else its reaction.
-func (t knockoutTargets) find(id string) (reaction int, genes []string, err error) {
+// find returns the genes that id names, or else the parts of its reaction.
+func (t knockoutTargets) find(id string) (parts []int, genes []string, err error) {
 	j, isReaction := findWithPrefix(t.reactionIndex, id, "R_")
 	k, isGene := findWithPrefix(t.geneIndex, id, "G_")
 	switch {
 	case isReaction && isGene && t.reactions[j] == t.geneIDs[k]:
-		return 0, nil, fault.Invalid("%q is both a reaction and a gene; write R_%s or G_%s", id, t.reactions[j], t.geneIDs[k])
+		return nil, nil, fault.Invalid("%q is both a reaction and a gene; write R_%s or G_%s", id, t.reactions[j], t.geneIDs[k])
 	case isReaction && (!isGene || t.geneIDs[k] != id):
-		return j, nil, nil
+		if id = t.reactions[j]; t.system.Annotation(j).Net {
+			id = strings.TrimSuffix(id, netSuffix)
+		}
+		if parts = t.system.partsOf(id); parts == nil {
+			parts = []int{j}
+		}
+		return parts, nil, nil
 	case isGene:
-		return 0, t.geneIDs[k : k+1], nil
+		return nil, t.geneIDs[k : k+1], nil
 	}
+	for _, whole := range []string{id, strings.TrimPrefix(id, "R_")} {
+		if parts = t.system.partsOf(whole); parts != nil {
+			return parts, nil, nil
+		}
+	}
+	genes, err = t.findByName(id)
+	return nil, genes, err
+}
+
+// findByName returns the genes that have a common name, or an id in another letter case.
+func (t knockoutTargets) findByName(id string) (genes []string, err error) {
 	name := strings.TrimPrefix(id, "G_")
 	if genes, _ = t.named(func(other string) bool { return other == id || other == name }); genes != nil {
-		return 0, genes, nil
+		return genes, nil
 	}
 	alike := func(other string) bool { return strings.EqualFold(other, name) }
 	genes, spellings := t.named(alike)
@@ -87,12 +106,16 @@ func (t knockoutTargets) find(id string) (reaction int, genes []string, err erro
 	}
 	switch {
 	case len(spellings) == 1:
-		return 0, genes, nil
+		return genes, nil
 	case len(spellings) > 1:
-		return 0, nil, fault.Invalid("%q could be any of %s; write it in the model's own letter case", id, firstFew(spellings))
+		return nil, fault.Invalid("%q could be any of %s; write it in the model's own letter case", id, firstFew(spellings))
 	}
 	_, known := t.named(func(string) bool { return true })
-	return 0, nil, fault.Invalid("the model has no reaction or gene %q%s", id, suggest.Hint(id, slices.Concat(t.reactions, known)))
+	hint := suggest.Hint(id, slices.Concat(t.reactions, known))
+	if hint == "" && len(t.geneIDs) > 0 && !slices.ContainsFunc(t.genes, func(g Gene) bool { return g.Name != "" }) {
+		hint = "; its file gives genes no common names, only ids such as " + t.geneIDs[0]
+	}
+	return nil, fault.Invalid("the model has no reaction or gene %q%s", id, hint)
 }
 
 // named returns the genes that have a name which matches, and those names.

@@ -90,3 +90,38 @@ func TestNetFluxes(t *testing.T) {
 		t.Error("a net flux was made of different reactions")
 	}
 }
+
+func TestAKnockoutTakesEveryPartOfASplitReaction(t *testing.T) {
+	s := reacting("P 0 9 a:-1 b:1", "P_reverse 0 9 a:1 b:-1", "Q_EXP_1 0 9 b:-1 prot_A:-1", "Q_EXP_2 0 9 b:-1 prot_B:-2", "W 0 9 a:-1", "W_REV 0 9 b:1")
+	withNets, _ := s.WithNetFluxes()
+	withRow, _ := s.WithRow(polytope.Row{Terms: []polytope.Term{{Variable: 1, Coefficient: 1}}})
+	for _, c := range []struct {
+		system   *polytope.System
+		id, want string
+	}{
+		{s, "P", "P P_reverse"}, {s, "P_reverse", "P_reverse"}, {s, "R_Q", "Q_EXP_1 Q_EXP_2"}, {s, "Q_EXP_2", "Q_EXP_2"}, {s, "W", "W"},
+		{withNets, "P", "P P_reverse"}, {withNets, "Q_net", "Q_EXP_1 Q_EXP_2"}, {withRow, "P", "P P_reverse"},
+	} {
+		edited, err := c.system.WithKnockout(c.id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var stopped []string
+		for _, v := range edited.Variables {
+			if v.Upper == 0 {
+				stopped = append(stopped, v.Name)
+			}
+		}
+		if got := strings.Join(stopped, " "); got != c.want {
+			t.Errorf("%s stops %s, want %s", c.id, got, c.want)
+		}
+	}
+}
+
+func TestAKnockoutSaysWhenGenesHaveNoNames(t *testing.T) {
+	s := reacting("P 0 9 a:-1")
+	s.Annotations = []polytope.Annotation{{GeneRule: "ENSG1"}}
+	if _, err := s.WithKnockout("LDHA"); err == nil || !strings.Contains(err.Error(), "only ids such as ENSG1") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -28,15 +28,19 @@ func (s *System) WithNetFluxes() (*System, error) {
 	columns := s.metaboliteColumns()
 	var added, unlike []string
 	for _, r := range s.splitReactions() {
-		name := r.id + "_net"
+		name := r.id + netSuffix
 		if _, taken := index[name]; taken || !r.partsAgree(columns, index) {
 			unlike = append(unlike, r.id)
 			continue
 		}
 		a := s.Annotation(r.parts[0].Variable)
 		edited.Annotations = append(edited.Annotations, Annotation{
-			LongName: partOfName.ReplaceAllString(a.LongName, ""), Subsystems: a.Subsystems, Equation: s.describeSum(r.parts), Net: true,
+			LongName: partOfName.ReplaceAllString(a.LongName, ""), Subsystems: a.Subsystems, Equation: s.describeSum(r.parts),
+			Exchange: a.Exchange, Net: true,
 		})
+		for _, part := range r.parts {
+			edited.Annotations[part.Variable].Part = true
+		}
 		edited.Rows = append(edited.Rows, Row{Name: name, Terms: append(r.parts, Term{len(edited.Variables), -1})})
 		edited.Variables = append(edited.Variables, Variable{Name: name, Lower: math.Inf(-1), Upper: math.Inf(1)})
 		added = append(added, name)
@@ -49,6 +53,20 @@ func (s *System) WithNetFluxes() (*System, error) {
 		edited.noteEdit("no net flux, as its parts differ or its name is taken: %s", firstFew(unlike))
 	}
 	return edited, nil
+}
+
+const netSuffix = "_net"
+
+// partsOf returns the variables into which the model has split the reaction with the given id, if it has.
+func (s *System) partsOf(id string) (parts []int) {
+	for _, r := range s.splitReactions() {
+		if r.id == id && r.partsAgree(s.metaboliteColumns(), indexOfNames(s.variableNames())) {
+			for _, part := range r.parts {
+				parts = append(parts, part.Variable)
+			}
+		}
+	}
+	return parts
 }
 
 var (
@@ -100,7 +118,7 @@ func (s *System) metaboliteColumns() []map[int]float64 {
 		columns[j] = map[int]float64{}
 	}
 	for i, row := range s.Rows {
-		if row.Lower == row.Upper && !strings.HasPrefix(row.Name, "prot_") {
+		if s.isBalance(i) && !strings.HasPrefix(row.Name, "prot_") {
 			for _, term := range row.Terms {
 				columns[term.Variable][i] += term.Coefficient
 			}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"iter"
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,6 +63,25 @@ func parseYAML(r io.Reader) (*yaml.Node, error) {
 	if len(content) > maxYAMLBytes || entries > maxYAMLEntries {
 		return nil, errLargeYAML
 	}
+	document, err := decodeYAML(content)
+	if err != nil && bytes.Contains(content, []byte("- metaData:")) {
+		return decodeYAML(ravenText.ReplaceAllFunc(content, escapeInside))
+	}
+	return document, err
+}
+
+// ravenText matches a line that ends in a text. RAVEN 2 puts one between quotation marks
+// as it is, so that those within it, or the backslashes of a SMILES, make invalid YAML.
+var ravenText = regexp.MustCompile(`(?m)^[ -]*(?:[\w.-]+: )?".*["\\].*"\r?$`)
+
+func escapeInside(line []byte) []byte {
+	from, to := bytes.IndexByte(line, '"')+1, bytes.LastIndexByte(line, '"')
+	return slices.Concat(line[:from], []byte(escapes.Replace(string(line[from:to]))), line[to:])
+}
+
+var escapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
+
+func decodeYAML(content []byte) (*yaml.Node, error) {
 	var document, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {

@@ -58,6 +58,20 @@ func TestYAML(t *testing.T) {
 	}
 }
 
+func TestRAVENDoesNotEscapeItsTexts(t *testing.T) {
+	const name = `the "so-called" C/C=C\C \`
+	content := strings.NewReplacer(`- id: "1"`, `- id: "1"`+"\n      - name: \""+name+`"`, `"Uptake"`, `"5" ends"`, `"demo"`, `"a "demo""`).Replace(raven[:strings.Index(raven, "- ec-rxns")])
+	for _, lineEnd := range []string{"\n", "\r\n"} {
+		s, err := cobra.ReadYAML(strings.NewReader(strings.ReplaceAll(content, "\n", lineEnd)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if a := s.Annotation(0); a.LongName != name || a.Subsystems[0] != `5" ends` || s.Name != `a "demo"` {
+			t.Errorf("got %+v in %s", a, s.Name)
+		}
+	}
+}
+
 func TestYAMLRefusals(t *testing.T) {
 	with := func(old, replacement string) string { return strings.Replace(raven, old, replacement, 1) }
 	modeltest.Refuses(t, cobra.ReadYAML, map[string]string{

@@ -30,7 +30,7 @@ func headlines(all []Variable, known []polytope.Described) (picked []Variable) {
 	for j, v := range all {
 		if known[j].Objective != 0 && len(picked) < mostOfObjective {
 			picked = append(picked, v)
-		} else if known[j].Exchange && v.Mean != 0 {
+		} else if known[j].Exchange && !known[j].Part && v.Mean != 0 {
 			exchanges = append(exchanges, v)
 		}
 	}
