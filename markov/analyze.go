@@ -120,11 +120,17 @@ func Stationary(ctx context.Context, c *Chain, o Options) (classes []Class, err 
 // Gap returns the spectral gaps. Both are zero if there are several closed classes.
 func Gap(ctx context.Context, c *Chain, o Options) (Spectrum, error) {
 	s := Spectrum{unknown(), unknown()}
-	err := study(ctx, c, o, func(a *analysis) (err error) {
+	a, err := newAnalysis(ctx, c, o)
+	if err != nil {
+		return s, err
+	}
+	a.findClasses()
+	if easy := a.gapsWithoutLaw(); easy.exact() {
+		s = easy
+	} else if err = a.findLaws(); err == nil {
 		s, err = a.spectrum()
-		return err
-	})
-	return s, err
+	}
+	return s, a.outcome(err)
 }
 
 // MixingTime returns the first time at which the total-variation distance from
@@ -216,31 +222,42 @@ func study(ctx context.Context, c *Chain, o Options, work func(*analysis) error)
 	return a.outcome(err)
 }
 
-func (a *analysis) findLaws() (err error) {
-	a.report("finding the stationary law", 0)
+func (a *analysis) findClasses() {
 	a.classes = a.chain.classes()
 	for k := range a.classes {
-		class := &a.classes[k]
-		if !class.Closed {
-			continue
+		if a.classes[k].Closed {
+			a.closed = append(a.closed, &a.classes[k])
 		}
-		b := a.block(class.States)
-		if class.Method, err = b.findLaw(); err != nil {
+	}
+	a.recurrent = a.block(a.closed[0].States)
+	a.recurrent.balance()
+}
+
+func (a *analysis) findLaws() (err error) {
+	a.report("finding the stationary law", 0)
+	if a.classes == nil {
+		a.findClasses()
+	}
+	for k, class := range a.closed {
+		b := a.recurrent
+		if k > 0 {
+			b = a.block(class.States)
+			b.balance()
+		}
+		if class.Method, class.Residual, err = b.findLaw(); err != nil {
 			return err
 		}
 		class.Stationary, class.Reversible = b.law, b.reversible
-		if class.Residual = floats.Norm(b.netOutflow(), 1); a.chain.continuous && b.Order() > 1 {
+		if a.chain.continuous && b.Order() > 1 {
 			class.Residual /= slices.Max(b.Diagonal)
 		}
 		if class.Method == Iteration && !(class.Residual <= maxResidual) {
 			a.fallShort("the stationary law did not reach a residual of 1e-12")
 		}
-		if a.closed = append(a.closed, class); a.recurrent == nil {
-			a.recurrent, a.law = b, make([]float64, a.chain.States())
-			for k, i := range class.States {
-				a.law[i] = b.law[k]
-			}
-		}
+	}
+	a.law = make([]float64, a.chain.States())
+	for k, i := range a.closed[0].States {
+		a.law[i] = a.recurrent.law[k]
 	}
 	return nil
 }

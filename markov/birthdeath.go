@@ -15,16 +15,16 @@ type birthDeath struct {
 // asBirthDeath returns nil unless the block is such a class.
 func (b *block) asBirthDeath() *birthDeath {
 	cuts := b.Order() - 1
-	if b.law == nil || len(b.To) != 2*cuts {
+	if b.law == nil || b.Entries() != 2*cuts {
 		return nil
 	}
 	c := &birthDeath{make([]float64, cuts), make([]float64, cuts)}
 	for k := range cuts {
-		last := b.Start[k+1] - 1
-		if int(b.To[last]) != k+1 {
+		last := len(b.Neighbours(k)) - 1
+		if int(b.Neighbours(k)[last]) != k+1 {
 			return nil
 		}
-		c.up[k], c.down[k] = b.Out[last], b.In[last]
+		c.up[k], c.down[k] = b.Row(b.Out, k)[last], b.Row(b.In(), k)[last]
 	}
 	return c
 }

@@ -27,6 +27,8 @@ type block struct {
 	// if the class is reversible, and is otherwise held above that of leastMass.
 	law, logLaw []float64
 	reversible  bool
+	// weights are in proportion to the law of a reversible class.
+	weights []wide
 	// depth is the greatest number of edges between the first state and another.
 	depth int
 	// sharp is set if every entry of logLaw is accurate.
@@ -43,7 +45,7 @@ const (
 // plan returns the order of elimination, or nil if that does not fit.
 func (b *block) plan() *mmatrix.Plan {
 	if !b.planned {
-		b.planned, b.order = true, mmatrix.NewPlan(b.ctx, b.Pattern)
+		b.planned, b.order = true, mmatrix.NewPlan(b.ctx, b.Matrix)
 	}
 	return b.order
 }
@@ -60,21 +62,21 @@ func (b *block) products(work float64) int {
 	if b.rough {
 		work /= roughSaving
 	}
-	return int(min(work/float64(len(b.To)+8*b.Order()), float64(20*b.Order()+200)))
+	return int(min(work/float64(b.Entries()+8*b.Order()), float64(20*b.Order()+200)))
 }
 
 // dense says that the rows are so long that a product outweighs the rest of a step.
 func (b *block) dense() bool {
 	const longRow = 200
-	return len(b.To) > longRow*b.Order()
+	return b.Entries() > longRow*b.Order()
 }
 
-// similar returns the product with diag(diagonal) + sign·S·W/S, for W of the given weights
-// and S = diag(scale). Where rows are long, it costs less to scale each vector than W once.
-func (b *block) similar(diagonal []float64, sign float64, weights, scale []float64) func(dst, x []float64) {
+// similar returns the product with diag(diagonal) + sign·S·W/S, for S = diag(scale).
+// Where rows are long, it costs less to scale each vector than W once.
+func (b *block) similar(diagonal []float64, sign float64, scale []float64) func(dst, x []float64) {
 	unscaled := make([]float64, b.Order())
 	return func(dst, x []float64) {
-		b.Multiply(b.threads, dst, diagonal, sign, weights, floats.DivTo(unscaled, x, scale))
+		b.Multiply(b.threads, dst, diagonal, sign, b.Out, floats.DivTo(unscaled, x, scale))
 		floats.Mul(dst, scale)
 	}
 }
@@ -123,7 +125,7 @@ func (b *block) solver() (solve func(rhs []float64) (x []float64, residual float
 
 func (b *block) iterate(rhs []float64) (x []float64, residual float64) {
 	x, scaled := make([]float64, len(rhs)), floats.DivTo(make([]float64, len(rhs)), rhs, b.Diagonal)
-	krylov.Solve(b.ctx, b.jacobi(b.Diagonal, b.Out, b.In), x, scaled, b.products(iterationWork))
+	krylov.Solve(b.ctx, b.jacobi(b.Diagonal, b.Out, b.In()), x, scaled, b.products(iterationWork))
 	for i := range x {
 		x[i] = max(x[i], 0)
 	}

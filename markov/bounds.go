@@ -192,8 +192,8 @@ func (a *analysis) reachBound(start []float64) Bound {
 		var next []int
 		for _, i := range level {
 			missing -= a.law[i]
-			for e := m.Start[i]; e < m.Start[i+1]; e++ {
-				if j := m.To[e]; m.Out[e] > 0 && !seen[j] {
+			for e, j := range m.Edges(i) {
+				if m.Out[e] > 0 && !seen[j] {
 					seen[j], next = true, append(next, int(j))
 				}
 			}

@@ -83,7 +83,7 @@ func (c *Chain) At(from, to int) float64 {
 func (c *Chain) Lazy() *Chain {
 	lazy := *c
 	halved := func(weights []float64) []float64 { return floats.ScaleTo(make([]float64, len(weights)), 0.5, weights) }
-	lazy.moves, lazy.stay = c.moves.With(halved(c.moves.Out), halved(c.moves.In), c.moves.Exit), halved(c.stay)
+	lazy.moves, lazy.stay = c.moves.With(halved(c.moves.Out), halved(c.moves.In()), c.moves.Exit), halved(c.stay)
 	floats.AddConst(0.5, lazy.stay)
 	if c.observed != nil {
 		lazy.observed = &observation{c.observed.fitted, c.observed.halvings + 1, c.observed.totals}
@@ -98,13 +98,12 @@ func (c *Chain) Metropolis(weights []float64) (*Chain, error) {
 	if len(weights) != c.States() || slices.ContainsFunc(weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) }) {
 		return nil, fault.Invalid("the target needs a positive, finite weight for each of the %d states", c.States())
 	}
-	m, kind := c.moves, Weights
-	accepted := sparseMatrix(c.States(), len(m.To)+c.States())
+	m, in, kind := c.moves, c.moves.In(), Weights
+	accepted := sparseMatrix(c.States(), m.Entries()+c.States())
 	for i, stay := range c.stay {
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			j := int(m.To[e])
-			move := min(m.Out[e], m.In[e]*weights[j]/weights[i])
-			accepted.add(i, j, move)
+		for e, j := range m.Edges(i) {
+			move := min(m.Out[e], in[e]*weights[j]/weights[i])
+			accepted.add(i, int(j), move)
 			stay += m.Out[e] - move
 		}
 		if !c.continuous {

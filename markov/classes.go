@@ -44,8 +44,10 @@ func (c *Chain) classes() []Class {
 		}
 		class := &classes[place[k]]
 		class.States = append(class.States, i)
-		for e := c.moves.Start[i]; count > 1 && e < c.moves.Start[i+1]; e++ {
-			class.Closed = class.Closed && (c.moves.Out[e] == 0 || component[c.moves.To[e]] == k)
+		if count > 1 && class.Closed {
+			for e, j := range c.moves.Edges(i) {
+				class.Closed = class.Closed && (c.moves.Out[e] == 0 || component[j] == k)
+			}
 		}
 	}
 	level := make([]int32, c.States())
@@ -97,20 +99,25 @@ func plainlyIrreducible(m *mmatrix.Matrix) bool {
 	const passes, leadsThere, comesFrom, both = 6, 1, 2, 3
 	marks, open := make([]uint8, m.Order()), m.Order()-1
 	marks[0] = both
-	for pass := 0; pass < passes && open > 0; pass++ {
+	for pass, before := 0, m.Order(); pass < passes && open > 0 && (pass < 2 || open < before); pass++ {
+		before = open
 		for i, mark := range marks {
 			if mark == both {
 				continue
 			}
-			for e := m.Start[i]; e < m.Start[i+1] && mark != both; e++ {
+			out := m.Row(m.Out, i)
+			in, stride := m.Column(i)
+			for k, j := range m.Neighbours(i) {
 				var ways uint8 // tests of bits compile to no branch
-				if math.Float64bits(m.Out[e])<<1 != 0 {
+				if math.Float64bits(out[k])<<1 != 0 {
 					ways = leadsThere
 				}
-				if math.Float64bits(m.In[e])<<1 != 0 {
+				if math.Float64bits(in[k*stride])<<1 != 0 {
 					ways |= comesFrom
 				}
-				mark |= marks[m.To[e]] & ways
+				if mark |= marks[j] & ways; mark == both {
+					break
+				}
 			}
 			if marks[i] = mark; mark == both {
 				open--
@@ -123,8 +130,7 @@ func plainlyIrreducible(m *mmatrix.Matrix) bool {
 // strongComponents is Tarjan's search, with a stack of its own.
 func strongComponents(m *mmatrix.Matrix) (component []int32, count int) {
 	type call struct {
-		state, number int32
-		edge          int
+		state, number, edge int32
 	}
 	const finished = MaxStates + 1
 	component = make([]int32, m.Order())
@@ -133,7 +139,7 @@ func strongComponents(m *mmatrix.Matrix) (component []int32, count int) {
 	visit := func(state int32) {
 		open = append(open, state)
 		low[state] = int32(len(open))
-		calls = append(calls, call{state, low[state], m.Start[state]})
+		calls = append(calls, call{state, low[state], 0})
 	}
 	for root := range low {
 		if low[root] == 0 {
@@ -141,14 +147,15 @@ func strongComponents(m *mmatrix.Matrix) (component []int32, count int) {
 		}
 		for len(calls) > 0 {
 			top := &calls[len(calls)-1]
-			e, end, least := top.edge, m.Start[top.state+1], low[top.state]
-			for ; e < end && (m.Out[e] == 0 || low[m.To[e]] != 0); e++ {
-				if m.Out[e] != 0 {
-					least = min(least, low[m.To[e]])
+			to, out := m.Neighbours(int(top.state)), m.Row(m.Out, int(top.state))
+			k, least := int(top.edge), low[top.state]
+			for ; k < len(to) && (out[k] == 0 || low[to[k]] != 0); k++ {
+				if out[k] != 0 {
+					least = min(least, low[to[k]])
 				}
 			}
-			if top.edge, low[top.state] = e, least; e < end {
-				visit(m.To[e])
+			if top.edge, low[top.state] = int32(k), least; k < len(to) {
+				visit(to[k])
 				continue
 			}
 			if calls = calls[:len(calls)-1]; least == top.number {
@@ -173,8 +180,8 @@ func (c *Chain) period(states []int, component, level []int32) int {
 	level[states[0]] = 1
 	for head := 0; head < len(queue) && period != 1; head++ {
 		i := queue[head]
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			switch j := m.To[e]; {
+		for e, j := range m.Edges(int(i)) {
+			switch {
 			case m.Out[e] == 0 || component[j] != component[i]:
 			case level[j] == 0:
 				level[j], queue = level[i]+1, append(queue, j)

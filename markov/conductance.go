@@ -72,7 +72,7 @@ func (a *analysis) conductance() (Bracket, Cut) {
 		return exactly(math.NaN()), Cut{}
 	}
 	a.report("finding the bottleneck", 0)
-	best := cutSearch{block: b, ratio: math.Inf(1)}
+	best := cutSearch{block: b, in: b.In(), ratio: math.Inf(1)}
 	flow := a.slow.flowEdge()
 	proven := best.search(flow.vector)
 	if best.states == nil {
@@ -91,6 +91,7 @@ func (a *analysis) conductance() (Bracket, Cut) {
 // cutSearch keeps the lighter side of the best cut of a closed class.
 type cutSearch struct {
 	*block
+	in          []float64
 	states      []int
 	ratio, mass float64
 
@@ -142,9 +143,9 @@ func (s *cutSearch) sweep(height []float64) {
 			if inside[i], mass = true, mass+s.law[i]; mass > 0.5+1e-12 {
 				break
 			}
-			for e := s.Start[i]; e < s.Start[i+1]; e++ {
-				if j := s.To[e]; inside[j] {
-					flow -= s.law[j] * s.In[e]
+			for e, j := range s.Edges(i) {
+				if inside[j] {
+					flow -= s.law[j] * s.in[e]
 				} else {
 					flow += s.law[i] * s.Out[e]
 				}
@@ -168,8 +169,8 @@ func (s *cutSearch) try(states []int) {
 	inside, mass, flow := marks(s.Order(), states), 0.0, 0.0
 	for _, i := range states {
 		mass += s.law[i]
-		for e := s.Start[i]; e < s.Start[i+1]; e++ {
-			if !inside[s.To[e]] {
+		for e, j := range s.Edges(i) {
+			if !inside[j] {
 				flow += s.law[i] * s.Out[e]
 			}
 		}
@@ -208,11 +209,11 @@ func (s *cutSearch) branch(order []int, rest []float64, in, out, flow float64) {
 	}
 	i := order[0]
 	var leaving, entering float64
-	for e := s.Start[i]; e < s.Start[i+1]; e++ {
-		if j := s.To[e]; s.side[j] < 0 {
+	for e, j := range s.Edges(i) {
+		if s.side[j] < 0 {
 			leaving += s.Out[e]
 		} else if s.side[j] > 0 {
-			entering += s.law[j] * s.In[e]
+			entering += s.law[j] * s.in[e]
 		}
 	}
 	s.work -= float64(len(s.Neighbours(i)) + 4)
@@ -228,8 +229,8 @@ func (s *cutSearch) heaviestFirst() (order []int) {
 	pull := make([]float64, s.Order())
 	for i := floats.MaxIdx(s.law); len(order) < len(pull); i = floats.MaxIdx(pull) {
 		order, pull[i] = append(order, i), math.Inf(-1)
-		for e := s.Start[i]; e < s.Start[i+1]; e++ {
-			pull[s.To[e]] += s.law[i]*s.Out[e] + s.law[s.To[e]]*s.In[e]
+		for e, j := range s.Edges(i) {
+			pull[j] += s.law[i]*s.Out[e] + s.law[j]*s.in[e]
 		}
 	}
 	return order

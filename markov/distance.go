@@ -168,7 +168,7 @@ type trail struct{ distance, norm []float64 }
 // long as it took to mix and the wanted times are past, or the steps run out.
 func (a *analysis) follow(start []float64, steps int) (t trail) {
 	m, p, next := a.chain.moves, slices.Clone(start), make([]float64, len(start))
-	advance := m.Product(a.Threads, a.chain.stay, 1, m.In, m.Out)
+	advance := m.Product(a.Threads, a.chain.stay, 1, m.In(), m.Out)
 	wanted := slices.Max(append([]float64{leastHorizon}, a.Times...))
 	for step := 0; step <= steps && a.ctx.Err() == nil; step++ {
 		a.report("following one start", float64(step)/float64(steps+1))

@@ -21,10 +21,10 @@ const shake = 1e-13
 func (b *block) eigenvalues(weights []float64, noise float64) []complex128 {
 	a := mat.NewDense(b.Order(), b.Order(), nil)
 	for i, d := range b.Diagonal {
-		a.Set(i, i, d)
-		for e := b.Start[i]; e < b.Start[i+1]; e++ {
-			a.Set(i, int(b.To[e]), -weights[e])
+		for e, j := range b.Edges(i) {
+			a.Set(i, int(j), -weights[e])
 		}
+		a.Set(i, i, d)
 	}
 	if noise > 0 {
 		rng := random.New(0)
@@ -56,7 +56,7 @@ func (b *block) eigenvalues(weights []float64, noise float64) []complex128 {
 // convex in log D, and its Hessian is a graph's Laplacian, so Newton's method finds it.
 func (b *block) balancedWeights() []float64 {
 	const steps, halvings, settled = 40, 20, 1e-12
-	out, in, sums := slices.Clone(b.Out), slices.Clone(b.In), make([]float64, len(b.To))
+	out, in, sums := slices.Clone(b.Out), slices.Clone(b.In()), make([]float64, b.Entries())
 	for step := 0; step < steps; step++ {
 		if b.plan() == nil {
 			return nil
@@ -88,9 +88,9 @@ func (b *block) balancedWeights() []float64 {
 func (b *block) rescaled(weights, logs []float64, sign float64) []float64 {
 	scaled := make([]float64, len(weights))
 	for i, own := range logs {
-		for e := b.Start[i]; e < b.Start[i+1]; e++ {
+		for e, j := range b.Edges(i) {
 			if weights[e] > 0 {
-				scaled[e] = weights[e] * math.Exp(sign*(own-logs[b.To[e]]))
+				scaled[e] = weights[e] * math.Exp(sign*(own-logs[j]))
 			}
 		}
 	}

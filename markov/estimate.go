@@ -101,7 +101,7 @@ const squaredStates = 300
 func drawsFor(c *Chain) int {
 	const work, most = 5e9, 50
 	n := float64(min(c.States(), fewStates))
-	each := 1e5 + 10*n*n*n + 1e3*float64(len(c.moves.To))
+	each := 1e5 + 10*n*n*n + 1e3*float64(c.moves.Entries())
 	return 40*int(min(max(work/each/40, 2), most)) - 1
 }
 

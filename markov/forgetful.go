@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/markov/internal/krylov"
@@ -16,9 +15,9 @@ import (
 // a law only if iterations from two unrelated starts arrive at the same one in every
 // entry, which a mode too slow for them would not allow.
 func (b *block) forgetfulLaw() []float64 {
-	const large, shallow, largeIfDense = 20_000, 30, 600
+	const large, shallow = 20_000, 30
 	switch {
-	case b.Order() >= largeIfDense && b.dense():
+	case b.dense():
 		return b.lawByKrylov()
 	case b.Order() >= large && b.depth <= shallow:
 		return b.lawBySweeps()
@@ -29,40 +28,43 @@ func (b *block) forgetfulLaw() []float64 {
 // lawByKrylov gives up at a small share of what elimination would cost. A slow mode
 // magnifies its rounding, so it ends with a step of iterative refinement.
 func (b *block) lawByKrylov() []float64 {
-	const statesPerProduct, tolerance = 20, 1e-10
-	products := b.Order() / statesPerProduct
-	op, rng, none := b.jacobi(b.Diagonal, b.In, b.Out), random.New(0), make([]float64, b.Order())
-	var laws [2][]float64
-	for k := range laws {
-		for _, rate := range b.Diagonal {
-			laws[k] = append(laws[k], rng.ExpFloat64()/rate)
-		}
-		if !krylov.Solve(b.ctx, op, laws[k], none, products) {
-			return nil
-		}
-		scaleToOne(laws[k])
+	const leastProducts, statesPerProduct, tolerance, aim = 24, 25, 1e-10, 1e-15
+	n, rng := b.Order(), random.New(0)
+	x, laws := [2][]float64{make([]float64, n), make([]float64, n)}, [2][]float64{make([]float64, n), make([]float64, n)}
+	for i, rate := range b.Diagonal {
+		laws[0][i], laws[1][i] = 1/rate, rng.ExpFloat64()/rate
 	}
-	law, correction := laws[0], make([]float64, b.Order())
-	if !agree(law, laws[1], tolerance) || !krylov.Solve(b.ctx, op, correction, b.imbalance(law), products) {
+	// One step gives a rough law. The unknowns are multiples of it, so that a residual weighs all states alike.
+	inflows := b.Inflows(b.threads)
+	inflows(x, laws)
+	outflows, rough := slices.Clone(x[0]), floats.DivTo(make([]float64, n), x[0], b.Diagonal)
+	floats.Div(x[0], outflows)
+	floats.Div(x[1], outflows)
+	solver := krylov.NewTwinSolver(leastProducts+n/statesPerProduct, func(dst, x [2][]float64) {
+		floats.MulTo(laws[0], x[0], rough)
+		floats.MulTo(laws[1], x[1], rough)
+		inflows(dst, laws)
+		for k, inflow := range dst {
+			floats.SubTo(inflow, x[k], floats.DivTo(inflow, inflow, outflows))
+		}
+	})
+	if !solver.Annul(b.ctx, x, func() bool { return agreeInShape(x[0], x[1], tolerance) }) {
 		return nil
 	}
-	floats.Add(law, correction)
+	law := floats.MulTo(x[1], x[0], rough)
+	imbalance := b.Imbalance(law)
+	correction := solver.Solve(b.ctx, floats.DivTo(imbalance, imbalance, outflows), aim*slices.Min(x[0]))
+	if correction == nil {
+		return nil
+	}
+	floats.Add(law, floats.MulTo(correction, correction, rough))
 	return law
 }
 
-// imbalance returns each state's net inflow over its rate of leaving. A flow is rounded alike
-// at both its ends and summed without error, which only changes the chain in its last digits.
-func (b *block) imbalance(law []float64) []float64 {
-	net := make([]float64, len(law))
-	for i, mass := range law {
-		var sum dd.Sum
-		in, out := b.Row(b.In, i), b.Row(b.Out, i)
-		for k, j := range b.Neighbours(i) {
-			sum = sum.Add(dd.Sum{Hi: float64(law[j]*in[k]) - float64(mass*out[k])})
-		}
-		net[i] = sum.Total().Hi / b.Diagonal[i]
-	}
-	return net
+// agreeInShape reports whether p is positive, and q a multiple of it to a relative tolerance in every entry.
+func agreeInShape(p, q []float64, tolerance float64) bool {
+	ratio := p[0] / q[0]
+	return slices.EqualFunc(p, q, func(x, y float64) bool { return math.Abs(x-ratio*y) < tolerance*x })
 }
 
 // lawBySweeps uses the method of Gauss and Seidel.
@@ -107,10 +109,11 @@ type inflows struct {
 }
 
 func (b *block) inflows() inflows {
-	in, size := inflows{make([]int, b.Order()), simd.MakeAligned[int32](len(b.To)), simd.MakeAligned[float64](len(b.To))}, 0
+	in, size := inflows{make([]int, b.Order()), simd.MakeAligned[int32](b.Entries()), simd.MakeAligned[float64](b.Entries())}, 0
+	weights := b.In()
 	for i, rate := range b.Diagonal {
-		for e := b.Start[i]; e < b.Start[i+1]; e++ {
-			if in.from[size], in.weights[size] = b.To[e], b.In[e]/rate; b.In[e] != 0 {
+		for e, j := range b.Edges(i) {
+			if in.from[size], in.weights[size] = j, weights[e]/rate; weights[e] != 0 {
 				size++
 			}
 		}

@@ -36,14 +36,14 @@ type general struct {
 func newGeneral(b *block, modulus bool) *general {
 	g := &general{block: b, root: b.root(), modulus: modulus}
 	g.out = sync.OnceValue(func() []float64 { return g.scaled(b.Out, false) })
-	g.in = sync.OnceValue(func() []float64 { return g.scaled(b.In, true) })
+	g.in = sync.OnceValue(func() []float64 { return g.scaled(b.In(), true) })
 	return g
 }
 
 // forth returns the product with diag(diagonal) plus share times the similar matrix's weights.
 func (g *general) forth(diagonal []float64, share float64) func(dst, x []float64) {
 	if g.scalable(g.root) {
-		return g.similar(diagonal, share, g.Out, g.root)
+		return g.similar(diagonal, share, g.root)
 	}
 	return g.Product(g.threads, diagonal, share, g.out(), g.in())
 }
@@ -51,9 +51,11 @@ func (g *general) forth(diagonal []float64, share float64) func(dst, x []float64
 // back returns the transpose of [general.forth].
 func (g *general) back(diagonal []float64, share float64) func(dst, x []float64) {
 	if g.scalable(g.root) {
-		inverse := slices.Repeat([]float64{1}, g.Order())
-		floats.Div(inverse, g.root)
-		return g.similar(diagonal, share, g.In, inverse)
+		flows := make([]float64, g.Order())
+		return func(dst, x []float64) {
+			g.MultiplyLeft(g.threads, dst, diagonal, share, floats.MulTo(flows, x, g.root))
+			floats.Div(dst, g.root)
+		}
 	}
 	return g.Product(g.threads, diagonal, share, g.in(), g.out())
 }
@@ -62,11 +64,11 @@ func (g *general) back(diagonal []float64, share float64) func(dst, x []float64)
 func (g *general) scaled(weights []float64, transposed bool) []float64 {
 	scaled := make([]float64, len(weights))
 	for i, root := range g.root {
-		for e := g.Start[i]; e < g.Start[i+1]; e++ {
+		for e, j := range g.Edges(i) {
 			if transposed {
-				scaled[e] = weights[e] * (g.root[g.To[e]] / root)
+				scaled[e] = weights[e] * (g.root[j] / root)
 			} else {
-				scaled[e] = weights[e] * (root / g.root[g.To[e]])
+				scaled[e] = weights[e] * (root / g.root[j])
 			}
 		}
 	}
@@ -112,24 +114,27 @@ func (g *general) byFilter() (Spectrum, error) {
 	if g.Order() <= fewStates || g.depth > deepGraph {
 		return g.gaps(nil), nil
 	}
-	var values []complex128
-	sure := true
-	if g.modulus {
-		values, sure = g.filter(1)
-	}
-	// An eigenvalue of P that is the largest in modulus and positive has the largest real part too.
-	if !g.modulus || !sure || imag(values[0]) != 0 || real(values[0]) > 1 {
-		more, also := g.filter(1 / g.span())
-		values, sure = append(values, more...), sure && also
-	}
+	values, sure := g.outermost(g.products(iterationWork / 3))
 	if sure {
 		values, sure = g.sharpened(values)
 	}
-	s := g.gaps(values)
 	if sure && g.sharp {
-		s = Spectrum{exactly(s.Gap.Value), exactly(s.AbsoluteGap.Value)}
+		return g.gaps(values).certain(), g.ctx.Err()
 	}
-	return s, g.ctx.Err()
+	return g.gaps(values), g.ctx.Err()
+}
+
+// outermost finds the eigenvalues that set the gaps, with some products for each, and reports whether it is sure of them.
+func (g *general) outermost(products int) (values []complex128, sure bool) {
+	if sure = true; g.modulus {
+		values, sure = g.filter(1, products)
+	}
+	// An eigenvalue of P that is the largest in modulus and positive has the largest real part too.
+	if !g.modulus || !sure || imag(values[0]) != 0 || real(values[0]) > 1 {
+		more, also := g.filter(1/g.span(), products)
+		values, sure = append(values, more...), sure && also
+	}
+	return values, sure
 }
 
 // byInverse finds the eigenvalues nearest to zero. Others may have smaller real parts.
@@ -191,7 +196,7 @@ func (g *general) factorise(weights []float64) Spectrum {
 
 // filter finds the eigenvalues of A that are dominant in I − share·A, and reports whether
 // the first has converged and is well conditioned.
-func (g *general) filter(share float64) (values []complex128, sure bool) {
+func (g *general) filter(share float64, products int) (values []complex128, sure bool) {
 	n := g.Order()
 	stay, scratch := slices.Repeat([]float64{1}, n), make([]float64, n)
 	simd.AddScaled64(stay, -share, g.Diagonal)
@@ -211,14 +216,20 @@ func (g *general) filter(share float64) (values []complex128, sure bool) {
 		}
 		return op
 	}
-	products := g.products(iterationWork/3) / power
-	pairs := krylov.Dominant(g.ctx, g.threads, powerOf(g.forth(stay, share)), products)
+	pairs := krylov.Dominant(g.ctx, g.threads, powerOf(g.forth(stay, share)), products/power)
 	for k, pair := range pairs {
 		// A power can give two eigenvalues one image, so each is checked on A itself.
-		value, residual := g.quotient(pair)
-		found := residual <= exactResidual*g.span()
-		if k == 0 && found {
-			sure = g.rough || krylov.Condition(g.ctx, g.threads, powerOf(g.back(stay, share)), pair, products) <= maxCondition
+		image := g.image(pair.Vector)
+		value := pair.Conjugate().Dot(image)
+		found := image.Distance(value, pair.Vector) <= exactResidual*g.span()
+		if k == 0 && found && g.rough {
+			sure = true
+		} else if k == 0 && found {
+			left, condition := krylov.Partner(g.ctx, g.threads, powerOf(g.back(stay, share)), pair, products/power)
+			// The error of this quotient is the product of the two vectors' errors.
+			if sure = condition <= maxCondition; sure {
+				value = left.Dot(image) / left.Dot(pair.Vector)
+			}
 		}
 		if k == 0 || found {
 			values = append(values, value)
@@ -227,20 +238,13 @@ func (g *general) filter(share float64) (values []complex128, sure bool) {
 	return values, sure
 }
 
-// quotient returns the Rayleigh quotient of a unit vector, and its residual.
-func (g *general) quotient(x krylov.Pair) (value complex128, residual float64) {
-	re, im := make([]float64, g.Order()), make([]float64, g.Order())
-	multiply := g.similar(g.Diagonal, -1, g.Out, g.root)
+// image returns the product of the similar matrix and x, without its part along the root.
+func (g *general) image(x krylov.Vector) krylov.Vector {
+	op := krylov.Operator{Order: g.Order(), Known: g.root, Apply: g.similar(g.Diagonal, -1, g.root)}
 	if !g.scalable(g.root) {
-		multiply = func(dst, x []float64) { g.Multiply(g.threads, dst, g.Diagonal, -1, g.out(), x) }
+		op.Apply = func(dst, x []float64) { g.Multiply(g.threads, dst, g.Diagonal, -1, g.out(), x) }
 	}
-	multiply(re, x.Real)
-	multiply(im, x.Imag)
-	value = complex(simd.Dot64(x.Real, re)+simd.Dot64(x.Imag, im), simd.Dot64(x.Real, im)-simd.Dot64(x.Imag, re))
-	for i := range re {
-		residual = math.Hypot(residual, cmplx.Abs(complex(re[i], im[i])-value*complex(x.Real[i], x.Imag[i])))
-	}
-	return value, residual
+	return op.Times(x)
 }
 
 // nearZero finds the eigenvalues of least modulus through the inverse, if elimination fits,
@@ -269,17 +273,21 @@ func (g *general) nearZero() (values []complex128, sure bool) {
 		factors.SolveLeft(floats.MulTo(dst, x, g.root))
 		floats.Div(dst, g.root)
 	}
-	return values, g.rough || krylov.Condition(g.ctx, g.threads, op, pairs[0], products) <= maxCondition
+	if g.rough {
+		return values, true
+	}
+	_, condition := krylov.Partner(g.ctx, g.threads, op, pairs[0], products)
+	return values, condition <= maxCondition
 }
 
 // reversibilized returns the mean of the chain and its reversal. That has the
 // same flow across every cut, and its gap is at most the real part of any eigenvalue.
 func (g *general) reversibilized() *symmetric {
-	out, in := make([]float64, len(g.To)), make([]float64, len(g.To))
+	out, in, back := make([]float64, g.Entries()), make([]float64, g.Entries()), g.In()
 	for i, mass := range g.law {
-		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			other := g.law[g.To[e]]
-			out[e], in[e] = (g.Out[e]+g.In[e]*(other/mass))/2, (g.In[e]+g.Out[e]*(mass/other))/2
+		for e, j := range g.Edges(i) {
+			other := g.law[j]
+			out[e], in[e] = (g.Out[e]+back[e]*(other/mass))/2, (back[e]+g.Out[e]*(mass/other))/2
 		}
 	}
 	return &symmetric{block: g.with(g.With(out, in, g.Exit)), root: g.root}
@@ -297,7 +305,7 @@ func (g *general) singularSquare(stay []float64) float64 {
 	bound := 1.0
 	for l.Steps() < steps && l.Advance(g.ctx) {
 		r := l.Largest(1)
-		if bound = min(bound, r.Ceiling(0)); r.Residual <= exactResidual*(1-r.Value) {
+		if bound = min(bound, r.Ceiling); r.Residual <= exactResidual*(1-r.Value) {
 			return min(bound, r.Value+r.Residual)
 		}
 	}
@@ -323,11 +331,11 @@ func (b *block) escapeRate() (Bracket, error) {
 		}
 		rate.Lower, rate.Upper = shift+least, min(rate.Upper, shift+1/slices.Min(y))
 		rate.Exact = rate.Upper-rate.Lower <= max(1e-12, 10*residual, 1e-15*float64(b.Order()))*rate.Upper
-		out, in, exit := make([]float64, len(b.To)), make([]float64, len(b.To)), make([]float64, len(y))
+		out, in, exit := slices.Clone(b.Out), slices.Clone(b.In()), make([]float64, len(y))
 		for i := range y {
 			exit[i] = 1/y[i] - least
-			for e := b.Start[i]; e < b.Start[i+1]; e++ {
-				out[e], in[e] = b.Out[e]*(y[b.To[e]]/y[i]), b.In[e]*(y[i]/y[b.To[e]])
+			for e, j := range b.Edges(i) {
+				out[e], in[e] = out[e]*(y[j]/y[i]), in[e]*(y[i]/y[j])
 			}
 		}
 		b, shift = b.with(b.With(out, in, exit)), shift+least

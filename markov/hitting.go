@@ -138,12 +138,12 @@ func (a *analysis) solve(states []int, residual *float64, rhs ...[]float64) ([][
 
 // reaching marks the states from which some goal can be reached without leaving a barrier.
 func (c *Chain) reaching(goals []int, barrier []bool) []bool {
-	m, reaches := c.moves, marks(c.States(), goals)
+	m, in, reaches := c.moves, c.moves.In(), marks(c.States(), goals)
 	for open := slices.Clone(goals); len(open) > 0; {
 		i := open[len(open)-1]
 		open = open[:len(open)-1]
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			if j := m.To[e]; m.In[e] > 0 && !reaches[j] && !barrier[j] {
+		for e, j := range m.Edges(i) {
+			if in[e] > 0 && !reaches[j] && !barrier[j] {
 				reaches[j], open = true, append(open, int(j))
 			}
 		}
@@ -155,8 +155,8 @@ func (c *Chain) reaching(goals []int, barrier []bool) []bool {
 func (c *Chain) flowInto(states []int, inSet func(state int) bool) []float64 {
 	m, flows := c.moves, make([]float64, len(states))
 	for k, i := range states {
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			if inSet(int(m.To[e])) {
+		for e, j := range m.Edges(i) {
+			if inSet(int(j)) {
 				flows[k] += m.Out[e]
 			}
 		}

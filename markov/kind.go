@@ -49,15 +49,15 @@ var (
 
 // interpret checks the rows against their kind, scales them, and sets the chain's stays.
 func (r *rows) interpret(kind Kind) error {
-	away, err := r.sumsAway()
+	err := r.checkEntries()
 	if err != nil {
 		return err
 	}
 	negative := slices.IndexFunc(r.diagonal, func(d float64) bool { return d < 0 })
-	totals := floats.AddTo(make([]float64, len(away)), away, r.diagonal)
+	totals := floats.AddTo(make([]float64, r.Order()), r.away, r.diagonal)
 	switch {
 	case kind == Rates || kind == Detect && negative >= 0:
-		return r.asRates(away)
+		return r.asRates()
 	case !slices.Contains([]Kind{Detect, Transitions, Counts, Weights}, kind):
 		return fault.Invalid("the kind %q is none of %s, %s, %s and %s", kind, Transitions, Counts, Weights, Rates)
 	case negative >= 0:
@@ -81,7 +81,8 @@ func (r *rows) areWhole() bool {
 
 // isAdjacency reports whether whole entries are 0 or 1, with as many in each row as in its column.
 func (r *rows) isAdjacency(totals, columns []float64) bool {
-	return slices.Max(r.diagonal) <= 1 && floats.Sum(r.weights) == float64(len(r.weights)) && slices.Equal(totals, columns) && slices.Max(r.diagonal) == slices.Min(r.diagonal)
+	return slices.Max(r.diagonal) <= 1 && !slices.ContainsFunc(r.weights, func(x float64) bool { return x > 1 }) &&
+		slices.Equal(totals, columns) && slices.Max(r.diagonal) == slices.Min(r.diagonal)
 }
 
 // farthest returns the sum that lies farthest from total, and by what share it misses.
@@ -126,8 +127,10 @@ func (r *rows) checkTotals(totals []float64, mayBeCounts bool) (Kind, error) {
 
 func (r *rows) columnsAway() []float64 {
 	sums := make([]float64, r.Order())
-	for e, j := range r.To {
-		sums[j] += r.weights[e]
+	for i := range sums {
+		for e, j := range r.Edges(i) {
+			sums[j] += r.weights[e]
+		}
 	}
 	return sums
 }
@@ -145,9 +148,14 @@ func (r *rows) normalize(totals []float64) {
 		}
 		r.diagonal[i] /= total
 		row := r.Row(r.weights, i)
-		for k := range row {
-			row[k] /= total
+		if r.Full() && total > leastMass {
+			floats.Scale(1/total, row)
+		} else {
+			for k := range row {
+				row[k] /= total
+			}
 		}
+		r.sum(i, row)
 	}
 	if empty != nil {
 		r.chain.note("state %s%s made absorbing, for want of any recorded move", r.chain.Name(empty[0]), andMore(len(empty)-1, "was", "were"))
@@ -164,8 +172,8 @@ func (r *rows) unbalanced(away []float64) (index int, miss float64) {
 	return index, miss
 }
 
-func (r *rows) asRates(away []float64) error {
-	c := r.chain
+func (r *rows) asRates() error {
+	c, away := r.chain, r.away
 	if row, miss := r.unbalanced(away); miss > exactSum && floats.Norm(r.diagonal, 1) > 0 {
 		sum := fmt.Sprintf("row %s has %g on its diagonal and sums to %.7g", c.Name(row), r.diagonal[row], away[row]+r.diagonal[row])
 		if _, columnMiss := r.unbalanced(r.columnsAway()); columnMiss <= exactSum {

@@ -5,9 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/markov/internal/mmatrix"
 )
@@ -65,16 +64,19 @@ func New(m Matrix, kind Kind) (*Chain, error) {
 	if names := slices.Clone(m.Names); names != nil {
 		c.name = func(state int) string { return names[state] }
 	}
-	r := &rows{chain: c, diagonal: make([]float64, m.Order)}
-	if m.Rows == nil {
-		r.fillDense(m)
-	} else {
-		r.fillSparse(m)
+	r := &rows{chain: c, diagonal: make([]float64, m.Order), away: make([]float64, m.Order)}
+	switch {
+	case m.Rows != nil:
+		r.fillFromEntries(m)
+	case m.looksCrowded():
+		r.fillFull(m)
+	default:
+		r.fillFromSquare(m)
 	}
 	if err := r.interpret(cmp.Or(kind, m.Kind)); err != nil {
 		return nil, err
 	}
-	c.moves = mmatrix.New(r.Pattern, r.weights)
+	c.moves = mmatrix.New(r.Pattern, r.weights, r.away)
 	if r.counts != nil {
 		c.observed = &observation{fitted: c, totals: r.counts}
 	}
@@ -102,45 +104,54 @@ func (m Matrix) validate() error {
 	return nil
 }
 
-// rows is a matrix on its way to being a chain, with its diagonal apart and no zeros.
+// looksCrowded judges a square by some of its rows, as only speed depends on it.
+func (m Matrix) looksCrowded() bool {
+	const sample = 8
+	filled := 0
+	for k := range sample {
+		for _, value := range m.Values[(2*k+1)*m.Order/(2*sample)*m.Order:][:m.Order] {
+			if value != 0 {
+				filled++
+			}
+		}
+	}
+	return mmatrix.Crowded(m.Order, (filled/sample-1)*m.Order)
+}
+
+// rows is a matrix on its way to being a chain, with its diagonal apart.
 type rows struct {
 	mmatrix.Pattern
 	weights, diagonal []float64
 	chain             *Chain
+	// away holds each row's sum off the diagonal, or NaN if that part has a negative entry.
+	away []float64
 	// counts holds the rows' sums, if the entries count observed moves.
 	counts []float64
 }
 
-func (r *rows) reserve(order, entries int) {
-	r.Start, r.To, r.weights = make([]int, 1, order+1), simd.MakeAligned[int32](entries)[:0], simd.MakeAligned[float64](entries)[:0]
-}
-
-func (r *rows) fillDense(m Matrix) {
-	r.reserve(m.Order, len(m.Values))
-	columns := make([]int32, m.Order)
-	for j := range columns {
-		columns[j] = int32(j)
-	}
+func (r *rows) fillFull(m Matrix) {
+	r.Pattern, r.weights = mmatrix.FullPattern(m.Order), simd.MakeAligned[float64](len(m.Values))
 	for i := range m.Order {
-		row := m.Values[i*m.Order:][:m.Order]
-		r.addNonzero(columns[:i], row[:i])
-		r.addNonzero(columns[i+1:], row[i+1:])
-		r.diagonal[i], r.Start = row[i], append(r.Start, len(r.To))
+		row := r.Row(r.weights, i)
+		copy(row, r.Row(m.Values, i))
+		r.diagonal[i], row[i] = row[i], 0
+		r.sum(i, row)
 	}
 }
 
-// addNonzero copies whole the stretches that lie between zeros.
-func (r *rows) addNonzero(columns []int32, values []float64) {
-	for first := 0; first < len(values); {
-		end := first
-		for end < len(values) && values[end] != 0 {
-			end++
+func (r *rows) fillFromSquare(m Matrix) {
+	p := sparse.Pattern{Start: make([]int, 1, m.Order+1)}
+	for i := range m.Order {
+		for j, value := range m.Values[i*m.Order:][:m.Order] {
+			if value != 0 && j != i {
+				p.To, r.weights = append(p.To, int32(j)), append(r.weights, value)
+			}
 		}
-		if end > first {
-			r.To, r.weights = append(r.To, columns[first:end]...), append(r.weights, values[first:end]...)
-		}
-		first = end + 1
+		r.diagonal[i] = m.Values[i*m.Order+i]
+		r.sum(i, r.weights[p.Start[i]:])
+		p.EndRow()
 	}
+	r.Pattern = mmatrix.SparsePattern(p)
 }
 
 type entry struct {
@@ -162,7 +173,7 @@ func sortRow(row []entry) {
 	}
 }
 
-func (r *rows) fillSparse(m Matrix) {
+func (r *rows) fillFromEntries(m Matrix) {
 	next := make([]int, m.Order+2)
 	for _, i := range m.Rows {
 		next[i+2]++
@@ -175,7 +186,8 @@ func (r *rows) fillSparse(m Matrix) {
 		entries[next[i+1]] = entry{int32(m.Columns[k]), m.Values[k]}
 		next[i+1]++
 	}
-	r.reserve(m.Order, len(entries))
+	p := sparse.Pattern{Start: make([]int, 1, m.Order+1), To: simd.MakeAligned[int32](len(entries))[:0]}
+	r.weights = simd.MakeAligned[float64](len(entries))[:0]
 	for i := range m.Order {
 		row := entries[next[i]:next[i+1]]
 		sortRow(row)
@@ -186,27 +198,35 @@ func (r *rows) fillSparse(m Matrix) {
 			case int(e.column) == i:
 				r.diagonal[i] = e.value
 			case e.value != 0:
-				r.To, r.weights = append(r.To, e.column), append(r.weights, e.value)
+				p.To, r.weights = append(p.To, e.column), append(r.weights, e.value)
 			}
 		}
-		r.Start = append(r.Start, len(r.To))
+		r.sum(i, r.weights[p.Start[i]:])
+		p.EndRow()
+	}
+	r.Pattern = mmatrix.SparsePattern(p)
+}
+
+// sum takes the measure of a row while it is still in the cache.
+func (r *rows) sum(i int, row []float64) {
+	var least float64
+	if r.away[i], least = simd.SumAndLeast(row); least < 0 {
+		r.away[i] = math.NaN()
 	}
 }
 
-// sumsAway returns each row's sum off the diagonal, and refuses an entry that no kind of matrix allows.
-func (r *rows) sumsAway() ([]float64, error) {
-	sums, name := make([]float64, r.Order()), r.chain.Name
-	for i := range sums {
-		row := r.Row(r.weights, i)
-		for k, value := range row {
-			if value < 0 {
-				return nil, fault.Invalid("row %s has the negative entry %g in column %s; only the diagonal of a matrix of rates may be negative",
-					name(i), value, name(int(r.Neighbours(i)[k])))
-			}
+// checkEntries refuses an entry that no kind of matrix allows.
+func (r *rows) checkEntries() error {
+	for i, sum := range r.away {
+		if sum+math.Abs(r.diagonal[i]) <= 1e300 {
+			continue
 		}
-		if sums[i] = floats.Sum(row); !(sums[i]+math.Abs(r.diagonal[i]) <= 1e300) {
-			return nil, fault.Invalid("row %s has an entry that is not a number or is above 1e300", name(i))
+		row, name := r.Row(r.weights, i), r.chain.Name
+		if k := slices.IndexFunc(row, func(value float64) bool { return value < 0 }); k >= 0 {
+			return fault.Invalid("row %s has the negative entry %g in column %s; only the diagonal of a matrix of rates may be negative",
+				name(i), row[k], name(int(r.Neighbours(i)[k])))
 		}
+		return fault.Invalid("row %s has an entry that is not a number or is above 1e300", name(i))
 	}
-	return sums, nil
+	return nil
 }

@@ -37,7 +37,7 @@ const (
 
 // stepsWithin returns the number of steps for which some work can follow one start.
 func (a *analysis) stepsWithin(work float64) float64 {
-	return work / float64(len(a.chain.moves.To)+4*a.chain.States())
+	return work / float64(a.chain.moves.Entries()+4*a.chain.States())
 }
 
 func (a *analysis) obstacle() string {

@@ -83,11 +83,11 @@ func FromSequences(names []string, sequences ...[]int) (*Chain, error) {
 
 // mayBeMemoryless reports whether Pearson's test lets every row be the same.
 func (o *observation) mayBeMemoryless() bool {
-	c, sum := o.fitted, 0.0
+	c, in, sum := o.fitted, o.fitted.moves.In(), 0.0
 	for j, stay := range c.stay {
 		arrivals, squares := o.totals[j]*stay, o.totals[j]*stay*stay
-		for k, i := range c.moves.Neighbours(j) {
-			chance := c.moves.Row(c.moves.In, j)[k]
+		for e, i := range c.moves.Edges(j) {
+			chance := in[e]
 			arrivals, squares = arrivals+o.totals[i]*chance, squares+o.totals[i]*chance*chance
 		}
 		if o.totals[j] == 0 || arrivals == 0 {
@@ -135,7 +135,7 @@ func newResampler(o *observation, classes []Class) resampler {
 func (r resampler) draw(rng *rand.Rand) (closed, open *Chain, err error) {
 	c := r.fitted
 	gamma := func(shape float64) float64 { return max(distuv.Gamma{Alpha: shape, Beta: 1, Src: rng}.Rand(), 1e-100) }
-	m := sparseMatrix(c.States(), len(c.moves.To)+2*c.States())
+	m := sparseMatrix(c.States(), c.moves.Entries()+2*c.States())
 	for i, total := range r.totals {
 		rarest := math.Inf(1)
 		add := func(j int, chance float64) {

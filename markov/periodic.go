@@ -29,9 +29,9 @@ func (a *analysis) phaseImbalance() (excess float64) {
 	for queue := []int{class.States[0]}; len(queue) > 0; queue = queue[1:] {
 		i := queue[0]
 		mass[level[i]%class.Period] += a.Start[i]
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			if j := int(m.To[e]); m.Out[e] > 0 && level[j] == 0 {
-				level[j], queue = level[i]+1, append(queue, j)
+		for e, j := range m.Edges(i) {
+			if m.Out[e] > 0 && level[j] == 0 {
+				level[j], queue = level[i]+1, append(queue, int(j))
 			}
 		}
 	}

@@ -65,10 +65,10 @@ func (a *analysis) newLadder() *ladder {
 	p := dense.New(n, n)
 	for i, stay := range c.stay {
 		row, out := p.Row(i), c.moves.Row(c.moves.Out, i)
-		row[i] = stay
 		for k, j := range c.moves.Neighbours(i) {
 			row[j] = out[k] * c.step
 		}
+		row[i] = stay
 	}
 	l := &ladder{analysis: a, rungs: []laws{{rows: p}}, probes: dense.New(n/statesPerProbe, n), ones: slices.Repeat([]float64{1}, n)}
 	if c.continuous {

@@ -30,7 +30,7 @@ func sameWeight(a, b float64) bool { return math.Abs(a-b) <= 1e-15*max(a, b) }
 // reduce returns nil if there is nothing to simplify, or it is not worth a look.
 func (a *analysis) reduce(worthwhile bool) *reduction {
 	b := a.recurrent
-	if !worthwhile || a.rough || len(b.To) > maxReducedEntries {
+	if !worthwhile || a.rough || b.Entries() > maxReducedEntries {
 		return nil
 	}
 	r := &reduction{out: make([]map[int32]float64, b.Order()), stay: a.closedStays()}

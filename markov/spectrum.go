@@ -18,6 +18,11 @@ type Spectrum struct {
 
 func (s Spectrum) exact() bool { return s.Gap.Exact && s.AbsoluteGap.Exact }
 
+// certain returns the gaps' values as exact ones.
+func (s Spectrum) certain() Spectrum {
+	return Spectrum{exactly(s.Gap.Value), exactly(s.AbsoluteGap.Value)}
+}
+
 // closedSpectrum is what the eigenvalues tell of a closed class.
 type closedSpectrum struct {
 	Spectrum
@@ -144,6 +149,25 @@ func (a *analysis) generalSpectrum(modulus bool) error {
 	}
 	a.confine(g)
 	return nil
+}
+
+// gapsWithoutLaw makes a brief try at a dense chain, whose law would cost more than its gaps. It takes
+// the matrix as it is, and leaves out the constant vector. The gaps are exact, or unknown.
+func (a *analysis) gapsWithoutLaw() Spectrum {
+	const briefly = 30
+	b := a.recurrent
+	g := &general{block: b, modulus: !a.chain.continuous}
+	if len(a.classes) > 1 || a.classes[0].Period > 1 || b.reversible || !b.dense() || b.Order() <= fewStates {
+		return g.gaps(nil)
+	}
+	if g.root = slices.Repeat([]float64{1 / math.Sqrt(float64(b.Order()))}, b.Order()); !g.scalable(g.root) {
+		return g.gaps(nil)
+	}
+	values, sure := g.outermost(briefly)
+	if !sure || slices.ContainsFunc(values, g.blurred) {
+		return g.gaps(nil)
+	}
+	return g.gaps(values).certain()
 }
 
 // generalGaps tries the methods in turn, from the cheapest, until one is sure.

@@ -49,9 +49,9 @@ type edge struct {
 func (e *edge) done() bool { return e.Exact || e.Lower >= e.enough }
 
 // learn takes in a Ritz value, which toEdge maps to the eigenvalue sought, in falling order.
-func (e *edge) learn(ctx context.Context, l *krylov.Lanczos, r krylov.Ritz, floor float64, toEdge func(float64) float64) {
+func (e *edge) learn(ctx context.Context, l *krylov.Lanczos, r krylov.Ritz, toEdge func(float64) float64) {
 	value, near := toEdge(r.Value), toEdge(r.Value+r.Residual)
-	e.Lower, e.Upper = max(e.Lower, toEdge(r.Ceiling(floor))), min(e.Upper, toEdge(r.Value-r.Noise))
+	e.Lower, e.Upper = max(e.Lower, toEdge(r.Ceiling)), min(e.Upper, toEdge(r.Value-r.Noise))
 	e.Value = max(0, min(value, e.Upper))
 	if !e.settled {
 		e.vector, e.settled = func() []float64 { return l.Vector(ctx, r) }, value-near < roughResidual*value
@@ -80,7 +80,7 @@ func (s *symmetric) lowGap(enough float64) (edge, error) {
 	}
 	onePlusP := func() *mmatrix.Matrix {
 		negated := func(w []float64) []float64 { return floats.ScaleTo(make([]float64, len(w)), -1, w) }
-		return s.With(negated(s.Out), negated(s.In), slices.Repeat([]float64{2}, s.Order()))
+		return s.With(negated(s.Out), negated(s.In()), slices.Repeat([]float64{2}, s.Order()))
 	}
 	return e.search(s, 1, 2, onePlusP, nil)
 }
@@ -110,7 +110,7 @@ func (e edge) search(s *symmetric, sign, shift float64, matrix func() *mmatrix.M
 func (e *edge) iterate(s *symmetric, sign, shift float64, steps int, giveUp func() bool) {
 	for l := s.lanczos(); ; {
 		r := l.Largest(sign)
-		e.learn(s.ctx, l, r, min(0, sign*s.span()), func(x float64) float64 { return shift - x })
+		e.learn(s.ctx, l, r, func(x float64) float64 { return shift - x })
 		if r.Residual <= 2*r.Noise && !e.Exact {
 			e.Lower = max(e.Lower, shift-r.Value-r.Residual)
 			return
@@ -130,7 +130,7 @@ func (e *edge) invert(ctx context.Context, factors *mmatrix.Factors, op krylov.O
 	}
 	e.settled = false
 	for l := krylov.NewLanczos(op); !e.done() && l.Steps() < max(steps, 60) && l.Advance(ctx); {
-		e.learn(ctx, l, l.Largest(1), 0, func(x float64) float64 { return 1 / x })
+		e.learn(ctx, l, l.Largest(1), func(x float64) float64 { return 1 / x })
 	}
 }
 
@@ -145,19 +145,19 @@ func (s *symmetric) lanczos() *krylov.Lanczos {
 
 func (s *symmetric) product() func(dst, x []float64) {
 	if s.scalable(s.root) {
-		return s.similar(s.Diagonal, -1, s.Out, s.root)
+		return s.similar(s.Diagonal, -1, s.root)
 	}
 	weights := s.symmetrized()
 	return s.Product(s.threads, s.Diagonal, -1, weights, weights)
 }
 
 func (b *block) symmetrized() []float64 {
-	weights := simd.MakeAligned[float64](len(b.Out))
+	weights, in := simd.MakeAligned[float64](len(b.Out)), b.In()
 	for e, out := range b.Out {
-		if product := out * b.In[e]; product > 1e-290 && product < 1e290 {
+		if product := out * in[e]; product > 1e-290 && product < 1e290 {
 			weights[e] = math.Sqrt(product)
 		} else {
-			weights[e] = math.Sqrt(out) * math.Sqrt(b.In[e])
+			weights[e] = math.Sqrt(out) * math.Sqrt(in[e])
 		}
 	}
 	return weights

@@ -15,7 +15,7 @@ import (
 
 const (
 	// The basis is looked at as it grows from firstSize, since a lone eigenvalue converges early.
-	firstSize   = 11
+	firstSize   = 4
 	basisSize   = 36
 	keptVectors = 12
 	// arnoldiTolerance is the residual, relative to the eigenvalue, at which a pair has converged.
@@ -26,9 +26,9 @@ const (
 
 // Pair is an estimate of an eigenvalue and its unit eigenvector.
 type Pair struct {
-	Value      complex128
-	Real, Imag []float64
-	residual   float64 // relative to the eigenvalue
+	Value complex128
+	Vector
+	residual float64 // relative to the eigenvalue
 }
 
 // Converged reports whether the pair is accurate.
@@ -52,10 +52,10 @@ func Dominant(ctx context.Context, threads int, op Operator, products int) []Pai
 	return search(ctx, threads, op, op.start(), products, arnoldiTolerance)
 }
 
-// Condition estimates the condition number 1/|yᵀx| of the pair of largest modulus, from a
-// rough left eigenvector y that it finds with the transposed operator. It is infinite if
-// that operator does not show the same eigenvalue.
-func Condition(ctx context.Context, threads int, transposed Operator, right Pair, products int) float64 {
+// Partner finds a rough left eigenvector y for the pair of largest modulus, with the transposed
+// operator, and estimates the eigenvalue's condition number 1/|yᵀx| from it. That is infinite if
+// the operator does not show the same eigenvalue.
+func Partner(ctx context.Context, threads int, transposed Operator, right Pair, products int) (y Vector, condition float64) {
 	const tolerance = 1e-5
 	// Starting from x picks its partner among the vectors of a repeated eigenvalue.
 	start := slices.Clone(right.Real)
@@ -64,16 +64,16 @@ func Condition(ctx context.Context, threads int, transposed Operator, right Pair
 	pairs := search(ctx, threads, transposed, start, products, tolerance)
 	for _, left := range pairs {
 		if left.residual <= tolerance && cmplx.Abs(left.Value-right.Value) <= 100*tolerance*cmplx.Abs(right.Value) {
-			return 1 / math.Hypot(simd.Dot64(left.Real, right.Real)-simd.Dot64(left.Imag, right.Imag), simd.Dot64(left.Real, right.Imag)+simd.Dot64(left.Imag, right.Real))
+			return left.Vector, 1 / cmplx.Abs(left.Dot(right.Vector))
 		}
 	}
-	return math.Inf(1)
+	return y, math.Inf(1)
 }
 
 func search(ctx context.Context, threads int, op Operator, start []float64, products int, tolerance float64) []Pair {
 	a := &arnoldi{op: op, threads: threads, basis: dense.New(basisSize+1, op.Order), h: mat.NewDense(basisSize+1, basisSize, nil)}
 	copy(a.basis.Row(0), start)
-	for size, patience := firstSize, products*3/4; ; size = min(size*3/2, basisSize) {
+	for size, patience := firstSize, products*3/4; ; size = min(size+1+size/4, basisSize) {
 		for a.size < size {
 			if ctx.Err() != nil {
 				return nil

@@ -12,7 +12,7 @@ import (
 const (
 	// roundoff bounds the rounding error of a Ritz value, relative to the largest eigenvalue.
 	roundoff = 2e-15
-	// missChance is the chance, over the starting vector, that [Ritz.Ceiling] is too low.
+	// missChance is the chance, over the starting vector, that the Ceiling of a [Ritz] is too low.
 	missChance = 1e-9
 )
 
@@ -69,27 +69,17 @@ type Ritz struct {
 	Residual float64
 	// Noise is the part of Residual that is due to rounding.
 	Noise float64
+	// Ceiling bounds the largest eigenvalue from above, whether or not the estimate has
+	// converged, for all starting vectors but a share missChance of them.
+	Ceiling float64
 
-	shortfall float64
-	weights   []float64
-}
-
-// Ceiling bounds the largest eigenvalue from above, whether or not the estimate
-// has converged, given that none lies below floor. It rests on Kuczyński and
-// Woźniakowski's theorem that k steps from a random start fall short by a share
-// e of the range with probability at most 1.648·√n·exp(−(2k−1)·√e).
-func (r Ritz) Ceiling(floor float64) float64 {
-	if r.shortfall >= 1 {
-		return math.Inf(1)
-	}
-	return floor + (r.Value+r.Noise-floor)/(1-r.shortfall)
+	weights []float64
 }
 
 // Largest estimates the largest eigenvalue of the operator times sign, which is 1 or −1.
 func (l *Lanczos) Largest(sign float64) Ritz {
 	k := l.Steps()
-	root := math.Log(1.648*math.Sqrt(float64(l.op.Order))/missChance) / float64(2*k-1)
-	r := Ritz{Noise: roundoff * l.scale, shortfall: root * root}
+	r := Ritz{Noise: roundoff * l.scale}
 	if l.scale == 0 {
 		return r
 	}
@@ -99,6 +89,9 @@ func (l *Lanczos) Largest(sign float64) Ritz {
 	value := t.largest()
 	r.Value, r.weights = value*l.scale, t.eigenvector(value)
 	r.Residual = math.Abs(r.weights[k-1]*l.beta[k-1]) + r.Noise
+	// A random unit vector has less than this along a given direction with a chance below missChance.
+	leastPart := missChance / math.Sqrt(float64(l.op.Order))
+	r.Ceiling = t.whereGrown(value, 1/leastPart)*l.scale + r.Noise
 	return r
 }
 
@@ -142,6 +135,32 @@ func (t tridiagonal) largest() float64 {
 		}
 	}
 	return low
+}
+
+// whereGrown returns a point above the largest eigenvalue of T at which the Lanczos polynomial
+// p(x) = det(x − T)/Πβ has passed a given size. As p(A) maps the start to a unit vector, no eigenvector
+// beyond that can hold more of the start than the size's inverse (van Dorsselaer, Hochstenbach
+// and van der Vorst, SIAM J. Matrix Anal. Appl. 22, 2000).
+func (t tridiagonal) whereGrown(largest, size float64) float64 {
+	grown := func(x float64) bool {
+		if !t.factor(x) {
+			return false
+		}
+		log := 0.0
+		for i, pivot := range t.pivots {
+			log += math.Log(pivot / math.Abs(t.beside[i]))
+		}
+		return log >= math.Log(size)
+	}
+	low, high := roundoff, size+3
+	for high > 1.01*low {
+		if middle := math.Sqrt(low * high); grown(largest + middle) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return largest + high
 }
 
 // eigenvector runs inverse iteration from just above the largest eigenvalue.

@@ -122,12 +122,13 @@ type edge struct {
 
 // sortEdges lays out m by rank, so that the fronts read it in the order of memory.
 func (s *multifrontal) sortEdges(m *Matrix) {
-	ranks := s.plan.Rank
-	s.starts, s.edges = make([]int, len(ranks)+1), simd.MakeAligned[edge](len(m.To)/2)
+	ranks, in := s.plan.Rank, m.In()
+	leadsOn := func(e int, from, to int32) bool { return to > from && (!m.full || m.Out[e] != 0 || in[e] != 0) }
+	s.starts = make([]int, len(ranks)+1)
 	for i, rank := range ranks {
 		later := 0
-		for _, j := range m.Neighbours(i) {
-			if ranks[j] > rank {
+		for e, j := range m.Edges(i) {
+			if leadsOn(e, rank, ranks[j]) {
 				later++
 			}
 		}
@@ -136,11 +137,12 @@ func (s *multifrontal) sortEdges(m *Matrix) {
 	for rank := range ranks {
 		s.starts[rank+1] += s.starts[rank]
 	}
+	s.edges = simd.MakeAligned[edge](s.starts[len(ranks)])
 	for i, rank := range ranks {
 		at := s.starts[rank]
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			if to := ranks[m.To[e]]; to > rank {
-				s.edges[at], at = edge{to, m.Out[e], m.In[e]}, at+1
+		for e, j := range m.Edges(i) {
+			if to := ranks[j]; leadsOn(e, rank, to) {
+				s.edges[at], at = edge{to, m.Out[e], in[e]}, at+1
 			}
 		}
 	}

@@ -9,101 +9,106 @@ package mmatrix
 
 import (
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
+	"sync"
 
 	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/simd"
 )
 
-// Pattern lists each state's neighbours in rising order. No state is its own neighbour.
-type Pattern struct{ sparse.Pattern }
-
-// Order returns the number of states.
-func (p *Pattern) Order() int { return p.Rows() }
-
-// Row returns the part of values, which has an entry for each of To, that lies in row i.
-func (p *Pattern) Row(values []float64, i int) []float64 { return values[p.Start[i]:p.Start[i+1]] }
-
 // Matrix is D − W on a symmetric pattern: a one-way move has weight zero going back.
 type Matrix struct {
 	Pattern
-	Out, In  []float64 // W(i,j) and W(j,i) for each entry (i,j)
+	// Out holds W(i,j) for each entry (i,j), and In returns W(j,i). On a full pattern
+	// its first call makes them, which most work there can do without.
+	Out      []float64
+	In       func() []float64
 	Exit     []float64
 	Diagonal []float64
 }
 
-// New returns the matrix with the given moves, whose pattern need not be
-// symmetric, and no exit. It keeps its arguments.
-func New(moves Pattern, weights []float64) *Matrix {
-	m := &Matrix{Pattern: moves, Out: weights, Exit: make([]float64, moves.Order())}
-	if n := moves.Order(); len(weights) == n*(n-1) {
-		m.In = transposeFull(n, weights)
-		return m.summed()
+// New returns the matrix with the given moves, whose pattern need not be symmetric,
+// and no exit. It is given the sum of each row's weights, and keeps its arguments.
+func New(moves Pattern, weights, sums []float64) *Matrix {
+	n := moves.Order()
+	m := &Matrix{Pattern: moves, Out: weights, Exit: make([]float64, n), Diagonal: sums}
+	if !m.full && Crowded(n, len(weights)) {
+		m.Pattern, m.Out = FullPattern(n), simd.MakeAligned[float64](n*n)
+		for i := range n {
+			for e, j := range moves.Edges(i) {
+				m.Out[i*n+int(j)] = weights[e]
+			}
+		}
 	}
-	var back sparse.Pattern
-	back, m.In = moves.Transposed(moves.Order(), weights)
-	if !slices.Equal(back.Start, moves.Start) || !slices.Equal(back.To, moves.To) {
-		m.unite(back)
+	if m.full {
+		m.In = sync.OnceValue(func() []float64 { return transposed(n, m.Out) })
+		return m
 	}
-	return m.summed()
-}
-
-func (m *Matrix) summed() *Matrix {
-	m.Diagonal = slices.Clone(m.Exit)
-	for i := range m.Diagonal {
-		m.Diagonal[i] += floats.Sum(m.Row(m.Out, i))
+	forth := sparse.Pattern{Start: m.start, To: m.to}
+	back, in := forth.Transposed(n, weights)
+	if !slices.Equal(back.Start, forth.Start) || !slices.Equal(back.To, forth.To) {
+		m.Pattern, m.Out, in = unite(forth, back, weights, in)
 	}
+	m.In = func() []float64 { return in }
 	return m
 }
 
-// transposeFull transposes a matrix that has every entry off its diagonal, a few rows at a time.
-func transposeFull(n int, values []float64) []float64 {
+// transposed works on a few rows at a time.
+func transposed(n int, square []float64) []float64 {
 	const band = 64
-	moved := simd.MakeAligned[float64](len(values))
+	moved := simd.MakeAligned[float64](len(square))
 	for first := 0; first < n; first += band {
 		for j := range n {
-			// A row has no place for its diagonal, so entries past it lie one to the left.
-			row, end := moved[j*(n-1):][:n-1], min(first+band, n)
-			for i := first; i < min(end, j); i++ {
-				row[i] = values[i*(n-1)+j-1]
-			}
-			for i := max(first, j+1); i < end; i++ {
-				row[i-1] = values[i*(n-1)+j]
+			part := moved[j*n+first : j*n+min(first+band, n)]
+			for k := range part {
+				part[k] = square[(first+k)*n+j]
 			}
 		}
 	}
 	return moved
 }
 
-// unite merges the pattern of Out with back, which is that of In.
-func (m *Matrix) unite(back sparse.Pattern) {
-	most := 2 * len(m.To)
-	both := sparse.Pattern{Start: make([]int, 1, len(m.Start)), To: simd.MakeAligned[int32](most)[:0]}
-	out, in := simd.MakeAligned[float64](most), simd.MakeAligned[float64](most)
-	for i := range m.Order() {
-		for a, b := m.Start[i], back.Start[i]; a < m.Start[i+1] || b < back.Start[i+1]; {
-			outward := a < m.Start[i+1] && (b == back.Start[i+1] || m.To[a] <= back.To[b])
-			inward := b < back.Start[i+1] && (!outward || back.To[b] == m.To[a])
+// unite merges two patterns, and spreads the weights of each over the result.
+func unite(forth, back sparse.Pattern, forthWeights, backWeights []float64) (p Pattern, out, in []float64) {
+	most := 2 * len(forth.To)
+	both := sparse.Pattern{Start: make([]int, 1, len(forth.Start)), To: simd.MakeAligned[int32](most)[:0]}
+	out, in = simd.MakeAligned[float64](most), simd.MakeAligned[float64](most)
+	for i := range forth.Rows() {
+		for a, b := forth.Start[i], back.Start[i]; a < forth.Start[i+1] || b < back.Start[i+1]; {
+			outward := a < forth.Start[i+1] && (b == back.Start[i+1] || forth.To[a] <= back.To[b])
+			inward := b < back.Start[i+1] && (!outward || back.To[b] == forth.To[a])
 			var j int32
 			if outward {
-				j, out[len(both.To)] = m.To[a], m.Out[a]
+				j, out[len(both.To)] = forth.To[a], forthWeights[a]
 				a++
 			}
 			if inward {
-				j, in[len(both.To)] = back.To[b], m.In[b]
+				j, in[len(both.To)] = back.To[b], backWeights[b]
 				b++
 			}
 			both.To = append(both.To, j)
 		}
 		both.EndRow()
 	}
-	m.Pattern, m.Out, m.In = Pattern{both}, out[:len(both.To)], in[:len(both.To)]
+	return SparsePattern(both), out[:len(both.To)], in[:len(both.To)]
+}
+
+// Column returns the moves into state i, of which that from neighbour k is at k·stride.
+// It spares a look at a few of them the cost of In.
+func (m *Matrix) Column(i int) (weights []float64, stride int) {
+	if m.full {
+		return m.Out[i:], m.Order()
+	}
+	return m.Row(m.In(), i), 1
 }
 
 // With returns a matrix of the same pattern with other weights and exits.
-func (m *Matrix) With(out, in, exit []float64) *Matrix {
-	return (&Matrix{Pattern: m.Pattern, Out: out, In: in, Exit: exit}).summed()
+func (p *Pattern) With(out, in, exit []float64) *Matrix {
+	m := &Matrix{Pattern: *p, Out: out, In: func() []float64 { return in }, Exit: exit, Diagonal: slices.Clone(exit)}
+	for i := range m.Diagonal {
+		sum, _ := simd.SumAndLeast(m.Row(out, i))
+		m.Diagonal[i] += sum
+	}
+	return m
 }
 
 // Pinned returns a copy with an exit from one state, which makes the matrix of
@@ -126,22 +131,39 @@ func (m *Matrix) Restrict(states []int, place []int32) *Matrix {
 	most := 0
 	for k, i := range states {
 		place[i] = int32(k)
-		most += len(m.Neighbours(i))
+		most += min(len(m.Neighbours(i)), len(states))
 	}
-	r := &Matrix{
-		Pattern: Pattern{sparse.Pattern{Start: make([]int, 1, len(states)+1), To: make([]int32, 0, most)}},
-		Out:     make([]float64, 0, most), In: make([]float64, 0, most), Exit: make([]float64, len(states)),
-	}
+	kept := sparse.Pattern{Start: make([]int, 1, len(states)+1), To: make([]int32, 0, most)}
+	out, in, exit, back := make([]float64, 0, most), make([]float64, 0, most), make([]float64, len(states)), m.In()
+	// What is kept of a full pattern is full too, unless the states have few moves among them.
+	full := m.full && Crowded(len(states), m.movesAmong(states))
 	for k, i := range states {
-		r.Exit[k] = m.Exit[i]
-		for e := m.Start[i]; e < m.Start[i+1]; e++ {
-			if at := place[m.To[e]]; int(at) < len(states) && states[at] == int(m.To[e]) {
-				r.To, r.Out, r.In = append(r.To, at), append(r.Out, m.Out[e]), append(r.In, m.In[e])
-			} else {
-				r.Exit[k] += m.Out[e]
+		exit[k] = m.Exit[i]
+		for e, j := range m.Edges(i) {
+			if at := place[j]; int(at) >= len(states) || states[at] != int(j) {
+				exit[k] += m.Out[e]
+			} else if full || m.Out[e] != 0 || back[e] != 0 {
+				kept.To, out, in = append(kept.To, at), append(out, m.Out[e]), append(in, back[e])
 			}
 		}
-		r.EndRow()
+		kept.EndRow()
 	}
-	return r.summed()
+	p := SparsePattern(kept)
+	if full {
+		p = FullPattern(len(states))
+	}
+	return p.With(out, in, exit)
+}
+
+// movesAmong counts those between some states of a full pattern.
+func (m *Matrix) movesAmong(states []int) (count int) {
+	for _, i := range states {
+		row := m.Row(m.Out, i)
+		for _, j := range states {
+			if row[j] != 0 {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -15,16 +15,15 @@ const entriesPerTask = 1 << 16
 // Multiply sets dst to (diag(diagonal) + sign·W)·x, where W has the given weights.
 func (p *Pattern) Multiply(threads int, dst, diagonal []float64, sign float64, weights, x []float64) {
 	n := p.Order()
-	tasks := 1 + len(p.To)/entriesPerTask
+	tasks := 1 + p.Entries()/entriesPerTask
 	parallel.Each(threads, tasks, func(_, task int) {
 		first, end := n*task/tasks, n*(task+1)/tasks
-		if len(p.To) < n*(n-1) {
-			sparseRows(dst[first:end], p.Start[first:end+1], p.To, weights, x)
-		} else {
+		if p.full {
 			for i := first; i < end; i++ {
-				row := p.Row(weights, i)
-				dst[i] = simd.Dot64(row[:i], x) + simd.Dot64(row[i:], x[i+1:])
+				dst[i] = simd.Dot64(p.Row(weights, i), x)
 			}
+		} else {
+			sparseRows(dst[first:end], p.start[first:end+1], p.to, weights, x)
 		}
 		sums, own, factors := dst[first:end], x[first:end], diagonal[first:end]
 		for i, sum := range sums {
@@ -52,10 +51,10 @@ func sparseRows(sums []float64, start []int, to []int32, weights, x []float64) {
 func (p *Pattern) Product(threads int, diagonal []float64, sign float64, weights, transposed []float64) func(dst, x []float64) {
 	const longRow = 64
 	n := p.Order()
-	if len(p.To) > longRow*n {
+	if p.full || p.Entries() > longRow*n {
 		return func(dst, x []float64) { p.Multiply(threads, dst, diagonal, sign, weights, x) }
 	}
-	workers := parallel.Workers(threads, len(p.To)/entriesPerTask)
+	workers := parallel.Workers(threads, p.Entries()/entriesPerTask)
 	shift := min(maxBandBits, bits.Len(uint(n/(2*workers))))
 	bands := p.bands(shift, sign, transposed)
 	return func(dst, x []float64) {
@@ -82,7 +81,7 @@ type bandEntry struct {
 func (p *Pattern) bands(shift int, sign float64, transposed []float64) []band {
 	bands := make([]band, (p.Order()-1)>>shift+1)
 	sizes, total := make([]int, len(bands)), 0
-	for e, i := range p.To {
+	for e, i := range p.to {
 		if transposed[e] != 0 {
 			sizes[i>>shift]++
 			total++
@@ -93,8 +92,8 @@ func (p *Pattern) bands(shift int, sign float64, transposed []float64) []band {
 		bands[k], room = room[:0:size], room[size:]
 	}
 	for j := range p.Order() {
-		for e := p.Start[j]; e < p.Start[j+1]; e++ {
-			if i := uint32(p.To[e]); transposed[e] != 0 {
+		for e, to := range p.Edges(j) {
+			if i := uint32(to); transposed[e] != 0 {
 				bands[i>>shift] = append(bands[i>>shift], bandEntry{i & (1<<shift - 1), uint32(j), sign * transposed[e]})
 			}
 		}
