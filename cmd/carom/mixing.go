@@ -17,8 +17,8 @@ func newMixingCommand() *command {
 with the classical bounds beside the exact values.
 
 CHAIN is a matrix of probabilities, counts or rates whose rows are the states moved
-from (.csv, .tsv, .mtx); a graph, for its random walk (.col, .txt, .edges); or a
-discrete model, for its Glauber chain (.uai, .bif, or a graph with --colourings,
+from (.csv, .tsv, .mtx, .npy); a graph, for its random walk (.col, .txt, .edges); or
+a discrete model, for its Glauber chain (.uai, .bif, or a graph with --colourings,
 --independent-sets or --ising). A model with too many states to write down is
 bounded by simulating a coupling.
 

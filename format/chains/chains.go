@@ -4,6 +4,7 @@ package chains
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/carom-mc/carom/format/bif"
 	"github.com/carom-mc/carom/format/graphs"
 	"github.com/carom-mc/carom/format/internal/matrixmarket"
+	"github.com/carom-mc/carom/format/internal/npy"
 	"github.com/carom-mc/carom/format/internal/transitions"
 	"github.com/carom-mc/carom/format/uai"
 	"github.com/carom-mc/carom/graph"
@@ -46,10 +48,10 @@ type Source struct {
 	Model *discrete.Model
 }
 
-// ReadFile reads a matrix (.csv, .tsv, .mtx), a graph, or a network (.uai, .bif).
+// ReadFile reads a matrix (.csv, .tsv, .mtx, .npy), a graph, or a network (.uai, .bif).
 func ReadFile(path string, o Options) (Source, error) {
 	s, err := readFile(path, o)
-	if (err != nil || s.Graph != nil && len(s.Graph.Edges) == 0) && !o.Graph && holdsSequences(path) {
+	if (err != nil || s.Graph != nil && len(s.Graph.Edges) == 0) && !o.Graph && input.Extension(path) != ".npy" && holdsSequences(path) {
 		return Source{}, fault.Invalid("%s: %w", path, ErrSequences)
 	}
 	return s, err
@@ -66,6 +68,8 @@ func readFile(path string, o Options) (s Source, err error) {
 		return s, err
 	case extension == ".mtx" || extension == ".mm":
 		matrix, err = input.Read(path, matrixmarket.Read)
+	case extension == ".npy":
+		matrix, err = input.Read(path, readArray)
 	case o.Kind != "" || o.Transpose || !o.Graph && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, extension):
 		matrix, err = input.Read(path, transitions.Read)
 	default:
@@ -90,6 +94,20 @@ func readFile(path string, o Options) (s Source, err error) {
 		return Source{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return Source{Matrix: chain}, nil
+}
+
+func readArray(r io.Reader) (markov.Matrix, error) {
+	array, err := npy.ReadMatrix(r)
+	m := markov.Matrix{Order: array.Rows, Values: array.Values}
+	switch {
+	case err != nil:
+		return m, err
+	case array.Rows != array.Columns:
+		return m, fmt.Errorf("the array has %d rows and %d columns, but the matrix of a chain is square", array.Rows, array.Columns)
+	case array.ColumnMajor:
+		return m.T(), nil
+	}
+	return m, nil
 }
 
 // asMatrix reads a text file as the square of numbers that NumPy or MATLAB saves,

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/carom-mc/carom/format/internal/matrixmarket"
+	"github.com/carom-mc/carom/format/internal/npy"
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/fileio/table"
 	"github.com/carom-mc/carom/normal"
@@ -32,7 +33,9 @@ type grid struct {
 
 func readGrid(r io.Reader, extension string) (*grid, error) {
 	if extension == ".npy" {
-		return readNPY(r)
+		// Fortran's order gives the transpose, which is as good for a vector or a symmetric matrix.
+		m, err := npy.ReadMatrix(r)
+		return &grid{rows: m.Rows, columns: m.Columns, values: m.Values}, err
 	}
 	t, err := table.Read(r)
 	if err != nil {

@@ -226,7 +226,7 @@ def mixing(chain: Any, **flags: Any) -> Result:
     with scratch() as files:
         if flags.get("trajectory"):
             return run("mixing", write_sequences(chain, files.folder), **flags)
-        return run("mixing", files.table(chain, index=True), **flags)
+        return run("mixing", files.chain(chain), **flags)
 
 
 def select(

@@ -156,6 +156,16 @@ class Files:
         pd.DataFrame(table).to_csv(path, header=labelled, index=labelled and index)
         return path
 
+    def chain(self, matrix: Any) -> FilePath:
+        """Write the matrix of a chain, in binary if it has no labels and no missing entry."""
+        if isinstance(matrix, np.ndarray) and matrix.ndim == 2 and matrix.dtype.kind in "iuf":
+            values = np.ascontiguousarray(np.ma.filled(matrix, 0), np.float64)
+            if values.shape[0] == values.shape[1] and np.isfinite(values).all():
+                path = self._path("matrix.npy")
+                np.save(path, values)
+                return path
+        return self.table(matrix, index=True)
+
     def _sparse(self, matrix: Any) -> Path:
         path = self._path("matrix.mtx")
         sizes = f"{matrix.shape[0]} {matrix.shape[1]} {matrix.nnz}"

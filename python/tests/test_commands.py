@@ -78,6 +78,18 @@ def test_mixing(kind: Any) -> None:
     assert found.spectral_gap == pytest.approx(0.4)
 
 
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("kind", [np.float64, np.float32, np.int64, np.uint8])
+def test_mixing_takes_an_array_however_it_is_stored(order: Any, kind: Any, tmp_path: Path) -> None:
+    percentages = np.array([[70, 30], [10, 90]], kind, order=order)
+    assert carom.mixing(percentages).stationary == pytest.approx([0.25, 0.75])
+    np.save(path := tmp_path / "chain.npy", percentages.astype(float))
+    assert carom.mixing(path).stationary == pytest.approx([0.25, 0.75])
+    np.save(path, np.ones((2, 3), order=order))
+    with pytest.raises(carom.InvalidInputError, match="2 rows and 3 columns"):
+        carom.mixing(path)
+
+
 def test_mixing_takes_a_starting_law_whole() -> None:
     chain = pd.DataFrame([[0.7, 0.3], [0.1, 0.9]], index=["a", "b"], columns=["a", "b"])
     assert carom.mixing(chain, start={"a": 0.25, "b": 0.75}, epsilon=0.01).t_mix == 0

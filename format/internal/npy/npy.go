@@ -1,4 +1,4 @@
-// Package npy reads the header of NumPy's file of one array.
+// Package npy reads NumPy's file of one array.
 package npy
 
 import (
