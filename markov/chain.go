@@ -72,6 +72,8 @@ func (c *Chain) At(from, to int) float64 {
 		return -c.moves.Diagonal[from]
 	case from == to:
 		return c.stay[from]
+	case c.moves.Full():
+		return c.moves.Row(c.moves.Out, from)[to]
 	}
 	if k, found := slices.BinarySearch(c.moves.Neighbours(from), int32(to)); found {
 		return c.moves.Row(c.moves.Out, from)[k]

@@ -96,35 +96,34 @@ func components(m *mmatrix.Matrix) (component []int32, count int) {
 // plainlyIrreducible reports whether a few passes over the rows show that every state leads
 // to the first and back. On an expander they do, far sooner than a search that jumps about.
 func plainlyIrreducible(m *mmatrix.Matrix) bool {
-	const passes, leadsThere, comesFrom, both = 6, 1, 2, 3
-	marks, open := make([]uint8, m.Order()), m.Order()-1
-	marks[0] = both
-	for pass, before := 0, m.Order(); pass < passes && open > 0 && (pass < 2 || open < before); pass++ {
-		before = open
+	const passes, leadsThere, comesFrom = 12, 1, 2
+	marks, passedOn, missing := make([]uint8, m.Order()), make([]uint8, m.Order()), 2*(m.Order()-1)
+	marks[0] = leadsThere | comesFrom
+	// Tests of bits compile to no branch.
+	nonzero := func(weight float64) (all uint8) {
+		if math.Float64bits(weight)<<1 != 0 {
+			all = 0xff
+		}
+		return all
+	}
+	for range passes {
 		for i, mark := range marks {
-			if mark == both {
+			if mark == passedOn[i] {
 				continue
 			}
 			out := m.Row(m.Out, i)
 			in, stride := m.Column(i)
 			for k, j := range m.Neighbours(i) {
-				var ways uint8 // tests of bits compile to no branch
-				if math.Float64bits(out[k])<<1 != 0 {
-					ways = leadsThere
-				}
-				if math.Float64bits(in[k*stride])<<1 != 0 {
-					ways |= comesFrom
-				}
-				if mark |= marks[j] & ways; mark == both {
-					break
-				}
+				gained := mark & (comesFrom&nonzero(out[k]) | leadsThere&nonzero(in[k*stride])) &^ marks[j]
+				marks[j] |= gained
+				missing -= int(gained+1) >> 1
 			}
-			if marks[i] = mark; mark == both {
-				open--
+			if passedOn[i] = mark; missing == 0 {
+				return true
 			}
 		}
 	}
-	return open == 0
+	return false
 }
 
 // strongComponents is Tarjan's search, with a stack of its own.

@@ -187,7 +187,7 @@ func (r *rows) fillFromEntries(m Matrix) {
 		next[i+1]++
 	}
 	p := sparse.Pattern{Start: make([]int, 1, m.Order+1), To: simd.MakeAligned[int32](len(entries))[:0]}
-	r.weights = simd.MakeAligned[float64](len(entries))[:0]
+	weights := simd.MakeAligned[float64](len(entries))[:0]
 	for i := range m.Order {
 		row := entries[next[i]:next[i+1]]
 		sortRow(row)
@@ -198,13 +198,13 @@ func (r *rows) fillFromEntries(m Matrix) {
 			case int(e.column) == i:
 				r.diagonal[i] = e.value
 			case e.value != 0:
-				p.To, r.weights = append(p.To, e.column), append(r.weights, e.value)
+				p.To, weights = append(p.To, e.column), append(weights, e.value)
 			}
 		}
-		r.sum(i, r.weights[p.Start[i]:])
+		r.sum(i, weights[p.Start[i]:])
 		p.EndRow()
 	}
-	r.Pattern = mmatrix.SparsePattern(p)
+	r.Pattern, r.weights = mmatrix.SparsePattern(p), weights
 }
 
 // sum takes the measure of a row while it is still in the cache.

@@ -8,6 +8,7 @@
 package mmatrix
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -70,26 +71,27 @@ func transposed(n int, square []float64) []float64 {
 // unite merges two patterns, and spreads the weights of each over the result.
 func unite(forth, back sparse.Pattern, forthWeights, backWeights []float64) (p Pattern, out, in []float64) {
 	most := 2 * len(forth.To)
-	both := sparse.Pattern{Start: make([]int, 1, len(forth.Start)), To: simd.MakeAligned[int32](most)[:0]}
+	start, to := make([]int, len(forth.Start)), simd.MakeAligned[int32](most)
 	out, in = simd.MakeAligned[float64](most), simd.MakeAligned[float64](most)
+	size := 0
 	for i := range forth.Rows() {
-		for a, b := forth.Start[i], back.Start[i]; a < forth.Start[i+1] || b < back.Start[i+1]; {
-			outward := a < forth.Start[i+1] && (b == back.Start[i+1] || forth.To[a] <= back.To[b])
-			inward := b < back.Start[i+1] && (!outward || back.To[b] == forth.To[a])
-			var j int32
-			if outward {
-				j, out[len(both.To)] = forth.To[a], forthWeights[a]
-				a++
-			}
-			if inward {
-				j, in[len(both.To)] = back.To[b], backWeights[b]
-				b++
-			}
-			both.To = append(both.To, j)
+		a, b, aEnd, bEnd := forth.Start[i], back.Start[i], forth.Start[i+1], back.Start[i+1]
+		for ; a < aEnd && b < bEnd; size++ {
+			// Each is one if its list has the lesser state. A branch could not be predicted.
+			ahead := int(forth.To[a] - back.To[b])
+			outward, inward := int(uint(ahead-1)>>(bits.UintSize-1)), int(uint(-ahead-1)>>(bits.UintSize-1))
+			to[size], out[size], in[size] = min(forth.To[a], back.To[b]), forthWeights[a]*float64(outward), backWeights[b]*float64(inward)
+			a, b = a+outward, b+inward
 		}
-		both.EndRow()
+		for ; a < aEnd; a, size = a+1, size+1 {
+			to[size], out[size] = forth.To[a], forthWeights[a]
+		}
+		for ; b < bEnd; b, size = b+1, size+1 {
+			to[size], in[size] = back.To[b], backWeights[b]
+		}
+		start[i+1] = size
 	}
-	return SparsePattern(both), out[:len(both.To)], in[:len(both.To)]
+	return Pattern{start: start, to: to[:size]}, out[:size], in[:size]
 }
 
 // Column returns the moves into state i, of which that from neighbour k is at k·stride.
