@@ -50,8 +50,8 @@ type Options struct {
 	Progress carom.ProgressFunc
 }
 
-// MaxDrawnValues limits the number of draws in memory times the number of variables.
-const MaxDrawnValues = 1 << 28
+// maxDrawnValues limits the number of draws in memory times the number of variables.
+const maxDrawnValues = 1 << 28
 
 // The keys of the random streams, apart from the sampler's.
 const (
@@ -73,8 +73,8 @@ func (o Options) validate(variables int) error {
 }
 
 func (o Options) checkRoom(variables int) error {
-	if o.Draws < 0 || o.Draws > MaxDrawnValues/variables {
-		return fault.Invalid("the number of draws must be from 0 to %d for this model, not %d", MaxDrawnValues/variables, o.Draws)
+	if o.Draws < 0 || o.Draws > maxDrawnValues/variables {
+		return fault.Invalid("the number of draws must be from 0 to %d for this model, not %d", maxDrawnValues/variables, o.Draws)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -111,9 +110,7 @@ func conclude(ctx context.Context, r *Result, shortfall error) error {
 	if r.Converged = shortfall == nil; r.Converged {
 		return nil
 	}
-	if r.Reason = shortfall.Error(); ctx.Err() != nil {
-		r.Reason = fmt.Sprintf("it was stopped early (%v)", context.Cause(ctx))
-	}
+	r.Reason = fault.Shortfall(ctx, shortfall)
 	return fault.NotConverged("the probability has not converged: %s", r.Reason)
 }
 

@@ -124,7 +124,8 @@ func (s *System) noteEdit(format string, args ...any) {
 	s.Notes = slices.Compact(append(s.Notes, fmt.Sprintf(format, args...)))
 }
 
-func (s *System) variableNames() []string {
+// Names returns those of the variables.
+func (s *System) Names() []string {
 	names := make([]string, len(s.Variables))
 	for j, v := range s.Variables {
 		names[j] = v.Name
@@ -163,10 +164,4 @@ func describeLimits(name string, lower, upper float64) string {
 	return fmt.Sprintf("%.7g ≤ %s ≤ %.7g", lower, name, upper)
 }
 
-func firstFew(items []string) string {
-	const shown = 6
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown-1], ", "), len(items)-shown+1)
-}
+func firstFew(items []string) string { return suggest.Some(items, 6) }

@@ -57,7 +57,7 @@ type knockoutTargets struct {
 }
 
 func (s *System) knockoutTargets() knockoutTargets {
-	t := knockoutTargets{system: s, reactions: s.variableNames(), geneIDs: s.GeneIDs()}
+	t := knockoutTargets{system: s, reactions: s.Names(), geneIDs: s.GeneIDs()}
 	for _, id := range t.geneIDs {
 		t.genes = append(t.genes, Gene{ID: id})
 	}

@@ -18,7 +18,7 @@ import (
 // The exchanges are those that [Annotation] marks or, in a model that marks none,
 // the reactions of one metabolite whose ids start with EX_.
 func (s *System) WithMedium(uptakes map[string]float64) (*System, error) {
-	edited, names, signs := s.editable(), s.variableNames(), s.UptakeSigns()
+	edited, names, signs := s.editable(), s.Names(), s.UptakeSigns()
 	index, listed := indexOfNames(names), map[int]bool{}
 	for _, id := range slices.Sorted(maps.Keys(uptakes)) {
 		j, ok := findWithPrefix(index, id, "R_")

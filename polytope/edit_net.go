@@ -22,7 +22,7 @@ import (
 //	ECMpy           R_reverse, R_num1, R_reverse_num1
 //	COBRA Toolbox   R_f and R_b
 func (s *System) WithNetFluxes() (*System, error) {
-	edited, index := s.editable(), indexOfNames(s.variableNames())
+	edited, index := s.editable(), indexOfNames(s.Names())
 	edited.Annotations = make([]Annotation, len(s.Variables))
 	copy(edited.Annotations, s.Annotations)
 	columns := s.metaboliteColumns()
@@ -60,7 +60,7 @@ const netSuffix = "_net"
 // partsOf returns the variables into which the model has split the reaction with the given id, if it has.
 func (s *System) partsOf(id string) (parts []int) {
 	for _, r := range s.splitReactions() {
-		if r.id == id && r.partsAgree(s.metaboliteColumns(), indexOfNames(s.variableNames())) {
+		if r.id == id && r.partsAgree(s.metaboliteColumns(), indexOfNames(s.Names())) {
 			for _, part := range r.parts {
 				parts = append(parts, part.Variable)
 			}

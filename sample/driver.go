@@ -40,7 +40,7 @@ func Walk(ctx context.Context, target Target, opts Options) (*Run, error) {
 	}
 	err = d.keeper.close(d.converge(ctx))
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) && d.store.Length() > 0 {
-		err = d.giveUp(context.WithoutCancel(ctx), fmt.Sprintf("it was stopped early (%v)", context.Cause(ctx)))
+		err = d.giveUp(context.WithoutCancel(ctx), fault.Shortfall(ctx, err))
 	}
 	if err == nil {
 		err = run.noteLoops(d.groups, nil)

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/suggest"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/walk"
 )
@@ -130,15 +130,7 @@ func (s *looplessState) notes(variables []polytope.Variable) []string {
 	for _, j := range s.Forced.Variables {
 		names = append(names, variables[j].Name)
 	}
-	return []string{fmt.Sprintf("a loop is forced by %s, and stays in some draws or all; it runs through %s", someOf(s.Forced.Limits), someOf(names))}
-}
-
-func someOf(items []string) string {
-	const shown = 12
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-	}
-	return strings.Join(items, ", ")
+	return []string{fmt.Sprintf("a loop is forced by %s, and stays in some draws or all; it runs through %s", suggest.Some(s.Forced.Limits, 12), suggest.Some(names, 12))}
 }
 
 func (g *looplessGroup) MarshalBinary() (data []byte, err error) {

@@ -2,8 +2,6 @@ package volume
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/carom-mc/carom/internal/fault"
 )
@@ -83,9 +81,6 @@ func (o *Outcome) conclude(ctx context.Context, reason error) error {
 	if o.Converged = reason == nil; o.Converged {
 		return nil
 	}
-	o.Reason = reason.Error()
-	if ctx.Err() != nil && errors.Is(reason, ctx.Err()) {
-		o.Reason = fmt.Sprintf("it was stopped early (%v)", context.Cause(ctx))
-	}
+	o.Reason = fault.Shortfall(ctx, reason)
 	return fault.NotConverged("the measurement has not converged: %s", o.Reason)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"time"
 
@@ -94,7 +93,7 @@ func (c *command) run(work action, args []string) error {
 	if err := c.applyFlags(); err != nil {
 		return err
 	}
-	if !c.extendsInput || len(args) == 0 || !sameFile(args[0], c.Output) {
+	if !c.extendsInput || len(args) == 0 || !input.Same(args[0], c.Output) {
 		input.Reserve(c.Output)
 	}
 	ctx := c.Context()
@@ -142,12 +141,6 @@ func (c *command) applyFlags() error {
 		return output.Check(c.Output)
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }
 
 const maxThreads = 4096

@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -29,6 +30,14 @@ func NoAnswer(format string, args ...any) error {
 // NotConverged formats an error that matches [carom.ErrNotConverged].
 func NotConverged(format string, args ...any) error {
 	return kinded{fmt.Errorf(format, args...), carom.ErrNotConverged}
+}
+
+// Shortfall says why a run ended before its goal, given the error that ended it.
+func Shortfall(ctx context.Context, err error) string {
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return fmt.Sprintf("it was stopped early (%v)", context.Cause(ctx))
+	}
+	return err.Error()
 }
 
 // Status returns the exit status that stands for an error.

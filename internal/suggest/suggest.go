@@ -1,4 +1,4 @@
-// Package suggest finds the names that a user may have meant.
+// Package suggest puts names into messages: those that a user may have meant, or a few of many.
 package suggest
 
 import (
@@ -61,4 +61,12 @@ func Hint(name string, known []string) string {
 		nearest[i] = fmt.Sprintf("%q", match)
 	}
 	return "; did you mean " + strings.Join(nearest, " or ") + "?"
+}
+
+// Some lists the names or, if there are more than most, the first few and a count of the rest.
+func Some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
 }

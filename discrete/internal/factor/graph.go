@@ -70,8 +70,8 @@ func (g *Graph) Links(dst []Link, scope []int) []Link {
 	return dst
 }
 
-// Touches lists the factors on each variable.
-func (g *Graph) Touches() [][]int32 {
+// touches lists the factors on each variable.
+func (g *Graph) touches() [][]int32 {
 	counts := make([]int, len(g.Sizes))
 	for _, f := range g.Factors {
 		for _, v := range f.Scope {

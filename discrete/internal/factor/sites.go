@@ -35,7 +35,7 @@ type term struct {
 
 // NewSites plans updates that read the graph's own tables, at any level.
 func NewSites(g *Graph) *Sites {
-	touches, offsets := g.Touches(), Offsets(g.Sizes)
+	touches, offsets := g.touches(), Offsets(g.Sizes)
 	s := &Sites{sites: make([]site, len(g.Sizes)), turn: make([]int32, len(g.Sizes))}
 	var terms []term
 	var links []Link

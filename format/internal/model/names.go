@@ -4,16 +4,12 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/carom-mc/carom/internal/suggest"
 )
 
 // Some lists the first few names and counts the rest.
-func Some(names []string) string {
-	const shown = 4
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), len(names)-shown+1)
-}
+func Some(names []string) string { return suggest.Some(names, 4) }
 
 // Unnamed returns the name of variable j of a file that gives none.
 func Unnamed(j int) string { return fmt.Sprintf("x%d", j+1) }
@@ -53,12 +49,12 @@ func (r Relation) Set(lower, upper *float64, rhs float64) {
 	}
 }
 
-// SolverInfinity is the size from which LP and MPS files mean "no limit".
-const SolverInfinity = 1e20
+// solverInfinity is the size from which LP and MPS files mean "no limit".
+const solverInfinity = 1e20
 
 // SolverLimit turns the large numbers of LP and MPS files into infinities.
 func SolverLimit(x float64) float64 {
-	if math.Abs(x) >= SolverInfinity {
+	if math.Abs(x) >= solverInfinity {
 		return x * math.Inf(1)
 	}
 	return x

@@ -267,14 +267,10 @@ func (b *builder) replication(whole [3]uint64) selection.Replication {
 
 // value is NaN for a replication that has not been made.
 func value(t *table.Table, i, j int) (float64, error) {
-	if cell := t.Cell(i, j); cell == "" || cell == "NA" {
+	if t.Cell(i, j) == "NA" {
 		return math.NaN(), nil
 	}
-	x, err := t.Number(i, j)
-	if math.IsInf(x, 0) {
-		err = t.Errorf(i, j, "%.60q is not a finite number", t.Cell(i, j))
-	}
-	return x, err
+	return t.Finite(i, j)
 }
 
 // parseWhole reads a whole number, or an empty cell as NoSeed.

@@ -164,9 +164,7 @@ func (s *Batch) WriteText(w io.Writer) {
 		fmt.Fprintf(w, "%d of %d conditions converged.\n", s.count(Converged), len(s.Conditions))
 	}
 	s.writeConditions(w)
-	for _, note := range s.Notes {
-		fmt.Fprintf(w, "Note: %s.\n", Printable(note))
-	}
+	writeNotes(w, s.Notes)
 	fmt.Fprintf(w, "%s lists every condition, and %s every variable's mean and its error.\n",
 		Printable(filepath.Join(s.Folder, SummaryFile)), StatisticsFile)
 	if s.Page != "" {

@@ -1,7 +1,6 @@
 package result
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -48,19 +47,7 @@ type byVariable[T any] struct {
 }
 
 func (b byVariable[T]) MarshalJSON() ([]byte, error) {
-	object := []byte("{")
-	for v, list := range b.lists {
-		if v > 0 {
-			object = append(object, ',')
-		}
-		name, _ := json.Marshal(b.model.Name(v)) // any string can be marshalled
-		values, err := json.Marshal(list)
-		if err != nil {
-			return nil, err
-		}
-		object = append(append(append(object, name...), ':'), values...)
-	}
-	return append(object, '}'), nil
+	return orderedObject(len(b.lists), func(v int) (string, any) { return b.model.Name(v), b.lists[v] })
 }
 
 // WriteText implements [Result].
@@ -95,10 +82,7 @@ func (r *Inference) writeMarginals(w io.Writer) {
 		rows = append(rows, row)
 	}
 	fmt.Fprintln(w)
-	writeColumns(w, rows)
-	if more := len(r.Marginals.lists) - len(rows); more > 0 {
-		fmt.Fprintf(w, "  and %d more, which --json lists\n", more)
-	}
+	writeSome(w, rows, len(r.Marginals.lists)-len(rows), "--json lists")
 	if r.Method != discrete.Exact {
 		fmt.Fprintf(w, "\nThe largest standard error of a marginal is %.2g.\n", slices.Max(slices.Concat(r.Errors.lists...)))
 	}

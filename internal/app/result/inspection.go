@@ -112,10 +112,7 @@ func (found *Inspection) WriteText(w io.Writer) {
 	if found.Optimum != nil {
 		rows = append(rows, []string{"optimum", fmt.Sprintf("%.10g (the objective's %s)", *found.Optimum, found.Sense)})
 	}
-	for _, note := range found.Notes {
-		rows = append(rows, []string{"note", note})
-	}
-	writeColumns(w, rows)
+	writeColumns(w, withNotes(rows, found.Notes))
 }
 
 func (found *Inspection) describeFixed() string {

@@ -74,20 +74,14 @@ func (s *Minimum) WriteText(w io.Writer) {
 			[]string{"oracle calls", fmt.Sprintf("%d about the objective and %d about curved constraints", s.ObjectiveCalls, s.BodyCalls)},
 			[]string{"seed", fmt.Sprint(s.Seed)})
 	}
-	for _, note := range s.Notes {
-		facts = append(facts, []string{"note", note})
-	}
-	writeColumns(w, facts)
+	writeColumns(w, withNotes(facts, s.Notes))
 	fmt.Fprintln(w)
 
 	rows := [][]string{{"variable", "value"}}
 	for _, name := range s.shown {
 		rows = append(rows, []string{name, fmt.Sprintf("%.8g", s.Point[name])})
 	}
-	writeColumns(w, rows)
-	if hidden := len(s.Point) - len(s.shown); hidden > 0 {
-		fmt.Fprintf(w, "  and %d more, which --json and -o show\n", hidden)
-	}
+	writeSome(w, rows, len(s.Point)-len(s.shown), "--json and -o show")
 }
 
 func (s *Minimum) promise() string {

@@ -58,18 +58,13 @@ func writeSection(w io.Writer, heading string, header []string, count int, row f
 	for k := range min(count, shownStates) {
 		rows = append(rows, row(k))
 	}
-	writeColumns(w, rows)
-	if count > shownStates {
-		fmt.Fprintf(w, "  and %d more, which --json lists\n", count-shownStates)
-	}
+	writeSome(w, rows, count-shownStates, "--json lists")
 }
 
 // WriteText implements [Result].
 func (r *Mixing) WriteText(w io.Writer) {
 	fmt.Fprintln(w, r.headline())
-	for _, note := range r.Notes {
-		fmt.Fprintf(w, "Note: %s.\n", Printable(note))
-	}
+	writeNotes(w, r.Notes)
 	if r.Obstacle != "" {
 		fmt.Fprintf(w, "T%s.\n", Printable(strings.TrimPrefix(r.Obstacle, "t")))
 	}

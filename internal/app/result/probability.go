@@ -35,14 +35,7 @@ func NewProbability(r *normal.Result, rank int) *Probability {
 func (s *Probability) WriteText(w io.Writer) {
 	s.writeVerdict(w)
 	x, standardError := float64(s.LogProbability), float64(s.StandardError)
-	digits := digitsFor(standardError)
-	if standardError == 0 {
-		fmt.Fprintf(w, "Probability: %s\nNatural logarithm: %.12g\n", exponential(x, digits), x)
-	} else {
-		fmt.Fprintf(w, "Probability: about %s (95%% interval %s to %s)\n", exponential(x, digits-1),
-			exponential(float64(s.LogInterval[0]), digits-1), exponential(float64(s.LogInterval[1]), digits-1))
-		fmt.Fprintf(w, "Natural logarithm: %.*f ± %.2g (one standard error)\n", digits-1, x, standardError)
-	}
+	writeEstimate(w, "Probability", x, standardError, 0.95, s.LogInterval)
 	if -0.01 < x && x < 0 {
 		fmt.Fprintf(w, "Outside the region: %s\n", withError(-math.Expm1(x), standardError, 0))
 	}

@@ -2,7 +2,6 @@ package result
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -25,16 +24,7 @@ type RangeList []polytope.Range
 
 // MarshalJSON implements [json.Marshaler].
 func (l RangeList) MarshalJSON() ([]byte, error) {
-	object := []byte{'{'}
-	for k, r := range l {
-		if k > 0 {
-			object = append(object, ',')
-		}
-		name, _ := json.Marshal(r.Name) // text and Numbers always can be
-		pair, _ := json.Marshal([]Number{Number(r.Least), Number(r.Greatest)})
-		object = fmt.Appendf(object, "%s:%s", name, pair)
-	}
-	return append(object, '}'), nil
+	return orderedObject(len(l), func(k int) (string, any) { return l[k].Name, []Number{Number(l[k].Least), Number(l[k].Greatest)} })
 }
 
 // WriteCSV writes a row for each variable. An infinite end is left empty, since a
@@ -65,16 +55,11 @@ func (found *Ranges) WriteText(w io.Writer) {
 	}
 	fmt.Fprintf(w, "Ranges found in %.2f s.\n", found.Seconds)
 	facts := [][]string{{"variables", fmt.Sprintf("%d, with %d always zero and %d unbounded", len(found.Ranges), zero, endless)}}
-	for _, note := range found.Notes {
-		facts = append(facts, []string{"note", note})
-	}
+	facts = withNotes(facts, found.Notes)
 	if found.Output != "" {
 		facts = append(facts, []string{"output", found.Output})
 	}
 	writeColumns(w, facts)
 	fmt.Fprintln(w)
-	writeColumns(w, rows)
-	if hidden := len(found.Ranges) + 1 - len(rows); hidden > 0 {
-		fmt.Fprintf(w, "  and %d more, which --json and -o ranges.csv give\n", hidden)
-	}
+	writeSome(w, rows, len(found.Ranges)+1-len(rows), "--json and -o ranges.csv give")
 }

@@ -67,10 +67,7 @@ func (found *Reduction) WriteText(w io.Writer) {
 		{"redundant bounds", listSome(found.Bounds)},
 		{"written to", found.Output},
 	}
-	for _, note := range found.Notes {
-		rows = append(rows, []string{"note", note})
-	}
-	writeColumns(w, slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" }))
+	writeColumns(w, slices.DeleteFunc(withNotes(rows, found.Notes), func(row []string) bool { return row[1] == "" }))
 }
 
 // listSome joins as many items as suit a summary, and counts the rest.

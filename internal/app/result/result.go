@@ -4,11 +4,13 @@
 package result
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/carom-mc/carom/internal/fileio/nullable"
@@ -33,6 +35,21 @@ func Encode(w io.Writer, r Result) error {
 		_, err = fmt.Fprintf(w, "{%q:%q,%s\n", "kind", kindOf(r), object[1:])
 	}
 	return err
+}
+
+// orderedObject encodes an object whose keys keep their order, as a map's would not.
+func orderedObject(size int, member func(k int) (key string, value any)) ([]byte, error) {
+	members := make([][]byte, size)
+	for k := range members {
+		key, value := member(k)
+		name, _ := json.Marshal(key) // any string can be marshalled
+		text, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		members[k] = slices.Concat(name, []byte(":"), text)
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }
 
 // ErrOtherKind says that some JSON is none of the results that were asked for.

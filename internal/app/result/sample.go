@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -136,9 +137,7 @@ func (s *Sample) facts() [][]string {
 		facts = append(facts, []string{"law", s.Law})
 	}
 	facts = append(facts, s.Agreement.facts()...)
-	for _, note := range s.Notes {
-		facts = append(facts, []string{"note", note})
-	}
+	facts = withNotes(facts, s.Notes)
 	if s.Swelling != nil {
 		facts = append(facts, []string{"beware", describeSwelling(s.Swelling)})
 	}
@@ -149,10 +148,7 @@ func (s *Sample) facts() [][]string {
 			[]string{"walk", fmt.Sprintf("%s; steps between draws: %d", s.Walk, s.Spacing)})
 		facts = append(facts, s.WalkRates.facts()...)
 	}
-	output := s.Output
-	if output == "" {
-		output = "none; add -o draws.csv to keep the draws"
-	}
+	output := cmp.Or(s.Output, "none; add -o draws.csv to keep the draws")
 	return append(facts, []string{"seed", fmt.Sprint(s.Seed)}, []string{"output", output})
 }
 
@@ -174,8 +170,5 @@ func writeStatistics(w io.Writer, all, headlines []Variable) {
 		}
 		rows = append(rows, row)
 	}
-	writeColumns(w, rows)
-	if hidden := len(all) - len(shown); hidden > 0 {
-		fmt.Fprintf(w, "  and %d more, which --json and 'carom report' show\n", hidden)
-	}
+	writeSome(w, rows, len(all)-len(shown), "--json and 'carom report' show")
 }

@@ -167,9 +167,7 @@ func (r *Selection) writeGuarantee(w io.Writer) {
 		}
 		fmt.Fprintf(w, "Procedure: %s. Its guarantee is %s for %s.\n", r.Procedure, r.Guarantee, r.Assumes)
 	}
-	for _, note := range r.Notes {
-		fmt.Fprintf(w, "Note: %s.\n", Printable(note))
-	}
+	writeNotes(w, r.Notes)
 	fmt.Fprintln(w)
 }
 

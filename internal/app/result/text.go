@@ -22,6 +22,27 @@ func writeColumns(w io.Writer, rows [][]string) {
 	_ = aligned.Flush() // the command's own writer keeps the error
 }
 
+// writeSome writes a table that leaves out so many rows, and says where those are.
+func writeSome(w io.Writer, rows [][]string, hidden int, where string) {
+	writeColumns(w, rows)
+	if hidden > 0 {
+		fmt.Fprintf(w, "  and %d more, which %s\n", hidden, where)
+	}
+}
+
+func withNotes(facts [][]string, notes []string) [][]string {
+	for _, note := range notes {
+		facts = append(facts, []string{"note", note})
+	}
+	return facts
+}
+
+func writeNotes(w io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(w, "Note: %s.\n", Printable(note))
+	}
+}
+
 // Printable stops a name from a file from sending control codes to a terminal.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -35,18 +35,6 @@ type Volume struct {
 	Facets       []Facet `json:"facets,omitempty"`
 }
 
-// MeasuredRun is what volume and integrate both say of their run.
-type MeasuredRun struct {
-	Converged bool     `json:"converged"`
-	Reason    string   `json:"reason,omitempty"`
-	Model     string   `json:"model,omitempty"`
-	Notes     []string `json:"notes,omitempty"`
-	// Unproved says that the result rests on a search for modes that no proof covers.
-	Unproved bool    `json:"unproved,omitempty"`
-	Seed     uint64  `json:"seed"`
-	Seconds  float64 `json:"seconds"`
-}
-
 // Phase is one measured ratio on the way to a volume.
 type Phase struct {
 	Parameter     Number `json:"parameter"`
@@ -98,14 +86,7 @@ func scaledNumber(x, logScale float64) Number {
 // WriteText implements [Result].
 func (s *Volume) WriteText(w io.Writer) {
 	s.writeVerdict(w)
-	title, x, digits := strings.ToUpper(s.Measure[:1])+s.Measure[1:], float64(s.LogVolume), digitsFor(float64(s.StandardError))
-	if s.StandardError == 0 {
-		fmt.Fprintf(w, "%s: %s\nNatural logarithm: %.12g\n", title, exponential(x, digits), x)
-	} else {
-		fmt.Fprintf(w, "%s: about %s (%.6g%% interval %s to %s)\n", title, exponential(x, digits-1), 100*s.Confidence,
-			exponential(float64(s.LogInterval[0]), digits-1), exponential(float64(s.LogInterval[1]), digits-1))
-		fmt.Fprintf(w, "Natural logarithm: %.*f ± %.2g (one standard error)\n", digits-1, x, s.StandardError)
-	}
+	writeEstimate(w, strings.ToUpper(s.Measure[:1])+s.Measure[1:], float64(s.LogVolume), float64(s.StandardError), s.Confidence, s.LogInterval)
 	method := s.Method
 	if len(s.Phases) > 0 {
 		method += fmt.Sprintf(", in %d phases", len(s.Phases))
@@ -123,22 +104,5 @@ func (s *Volume) writeFacets(w io.Writer) {
 		rows = append(rows, []string{f.Constraint, fmt.Sprintf("%.4g%%", 100*f.Share), fmt.Sprintf("± %.2g%%", 100*f.StandardError)})
 	}
 	fmt.Fprintln(w)
-	writeColumns(w, rows)
-	if hidden := len(s.Facets) - shownFacets; hidden > 0 {
-		fmt.Fprintf(w, "  and %d more, which --json and 'carom report' show\n", hidden)
-	}
-}
-
-func (r *MeasuredRun) writeVerdict(w io.Writer) {
-	if !r.Converged {
-		fmt.Fprintf(w, "NOT CONVERGED: %s.\nThe errors below may be too small.\n", Printable(r.Reason))
-	}
-}
-
-func (r *MeasuredRun) writeFacts(w io.Writer, dimension int, more ...[]string) {
-	facts := [][]string{{"dimension", fmt.Sprint(dimension)}}
-	for _, note := range r.Notes {
-		facts = append(facts, []string{"note", note})
-	}
-	writeColumns(w, append(append(facts, more...), []string{"seed", fmt.Sprint(r.Seed)}, []string{"time", fmt.Sprintf("%.2f s", r.Seconds)}))
+	writeSome(w, rows, len(s.Facets)-shownFacets, "--json and 'carom report' show")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/carom-mc/carom/compare"
@@ -61,7 +62,7 @@ func (t *Compare) separator() rune {
 }
 
 func (t *Compare) checkFlags() error {
-	if isPage(t.Output) && t.Page == "" {
+	if slices.Contains(pageExtensions, strings.ToLower(filepath.Ext(t.Output))) && t.Page == "" {
 		t.Page, t.Output = t.Output, ""
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/carom-mc/carom/internal/app/result"
+	"github.com/carom-mc/carom/sample"
 )
 
 // Inspect describes a model's region, or says why it is empty or unbounded.
@@ -31,7 +32,7 @@ func (t *Inspect) Run(ctx context.Context, inputs []string) (result.Result, erro
 	if hasOptimum {
 		solving.Go(func() { optimum, _, failure = r.System.Optimize(solvingCtx) })
 	}
-	shape, err := r.inspect(ctx, t.roundOptions())
+	shape, err := sample.Inspect(ctx, r.Region, t.roundOptions())
 	found := result.NewInspection(r.System, shape)
 	if hasOptimum && shape != nil {
 		if solving.Wait(); failure != nil && ctx.Err() != nil {

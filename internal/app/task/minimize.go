@@ -44,7 +44,7 @@ func (t *Minimize) Run(ctx context.Context, inputs []string) (result.Result, err
 	if failure := t.writePoint(ctx, r.System, found.Point); failure != nil {
 		return nil, failure
 	}
-	summary := result.NewMinimum(r.names(), objective.Variables(), found, err)
+	summary := result.NewMinimum(r.System.Names(), objective.Variables(), found, err)
 	summary.Seed, summary.Seconds, summary.Output = t.Seed, time.Since(start).Seconds(), t.Output
 	return summary, err
 }

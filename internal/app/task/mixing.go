@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
-	"strings"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/discrete"
@@ -28,8 +26,8 @@ type Mixing struct {
 // Run analyses the chain that inputs names.
 func (t *Mixing) Run(ctx context.Context, inputs []string) (result.Result, error) {
 	t.Options.Seed, t.Options.Threads, t.Options.Progress = t.Seed, t.Threads, t.Progress
-	if t.Output != "" && !strings.EqualFold(filepath.Ext(t.Output), ".csv") {
-		return nil, fault.Invalid("cannot write %s: the table of states is a .csv file", t.Output)
+	if err := checkExtension(t.Output, "the table of states is a .csv file", ".csv"); err != nil {
+		return nil, err
 	}
 	chain, model, err := t.load(ctx, inputs)
 	if errors.Is(err, markov.ErrTooLarge) {

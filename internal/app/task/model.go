@@ -117,7 +117,7 @@ func (m *Model) edit(ctx context.Context, system *polytope.System) (*polytope.Sy
 }
 
 func (m *Model) parseWhere(system *polytope.System) (linear []polytope.Row, curved []expr.Constraint, err error) {
-	names := variableNames(system)
+	names := system.Names()
 	for _, text := range m.where {
 		constraints, err := format.Expressions.ParseConstraints(text, names)
 		if err != nil {
@@ -135,14 +135,6 @@ func (m *Model) parseWhere(system *polytope.System) (linear []polytope.Row, curv
 	return linear, curved, nil
 }
 
-func variableNames(system *polytope.System) []string {
-	names := make([]string, len(system.Variables))
-	for j, v := range system.Variables {
-		names[j] = v.Name
-	}
-	return names
-}
-
 func termsOf(form expr.Linear) (terms []polytope.Term) {
 	for _, term := range form.Terms {
 		terms = append(terms, polytope.Term(term))
@@ -157,7 +149,7 @@ func (m *Model) withObjective(system *polytope.System) (*polytope.System, error)
 	if sense := objectiveSense.FindStringSubmatch(text); sense != nil {
 		text, maximize = strings.TrimSpace(text[len(sense[0]):]), sense[1] == ""
 	}
-	parsed, err := format.Expressions.Parse(text, variableNames(system))
+	parsed, err := format.Expressions.Parse(text, system.Names())
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (n *NormalLaw) read(ctx context.Context, r *region) (*normal.Law, error) {
 	case n.covariance != "" && n.precision != "":
 		return nil, fault.Invalid("give --covariance or --precision, not both")
 	}
-	p, path := normal.Parameters{Names: r.names()}, cmp.Or(n.covariance, n.precision)
+	p, path := normal.Parameters{Names: r.System.Names()}, cmp.Or(n.covariance, n.precision)
 	matrix, err := matrices.ReadSymmetric(path, p.Names)
 	if err == nil && n.mean != "" {
 		p.Mean, err = matrices.ReadVector(n.mean, p.Names)

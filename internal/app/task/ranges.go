@@ -2,13 +2,11 @@ package task
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/carom-mc/carom/internal/app/result"
-	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/polytope"
 )
@@ -23,8 +21,8 @@ type Ranges struct {
 
 // Run finds the ranges of the model that inputs names.
 func (t *Ranges) Run(ctx context.Context, inputs []string) (result.Result, error) {
-	if t.Output != "" && !strings.EqualFold(filepath.Ext(t.Output), ".csv") {
-		return nil, fault.Invalid("cannot write %s: ranges are written as .csv", t.Output)
+	if err := checkExtension(t.Output, "ranges are written as .csv", ".csv"); err != nil {
+		return nil, err
 	}
 	start := time.Now()
 	system, err := t.load(ctx, inputs[0])
@@ -47,8 +45,7 @@ func (t *Ranges) Run(ctx context.Context, inputs []string) (result.Result, error
 // splitLists takes a text such as a,b for two ids, unless it is a variable's or a gene's.
 func splitLists(system *polytope.System, texts []string) (ids []string) {
 	for _, text := range texts {
-		if slices.ContainsFunc(system.Variables, func(v polytope.Variable) bool { return v.Name == text }) ||
-			slices.ContainsFunc(system.Genes, func(g polytope.Gene) bool { return g.ID == text }) {
+		if slices.Contains(system.Names(), text) || slices.ContainsFunc(system.Genes, func(g polytope.Gene) bool { return g.ID == text }) {
 			ids = append(ids, text)
 			continue
 		}

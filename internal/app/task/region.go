@@ -9,9 +9,8 @@ import (
 
 	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/format"
-	"github.com/carom-mc/carom/internal/engine/curved"
-	"github.com/carom-mc/carom/internal/engine/population"
 	"github.com/carom-mc/carom/internal/engine/rounding"
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/input"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
@@ -64,6 +63,20 @@ func (f *Region) open(path string) (s source, err error) {
 	return s, err
 }
 
+// readPoints reads the points whose hull is a body.
+func readPoints(path string) ([][]float64, error) {
+	generators, err := format.ReadGenerators(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(generators.Rays) > 0:
+		return nil, fmt.Errorf("%s: %w: the file lists rays, the first along %v", path, convex.ErrUnbounded, generators.Rays[0])
+	case len(generators.Points) == 0:
+		return nil, fault.NoAnswer("%s: the body is empty: the file lists no points", path)
+	}
+	return generators.Points, nil
+}
+
 func (f *Region) build(ctx context.Context, s source) (*region, error) {
 	system, curved, err := f.edit(ctx, s.system)
 	if err != nil {
@@ -71,7 +84,7 @@ func (f *Region) build(ctx context.Context, s source) (*region, error) {
 	}
 	r := &region{Region: body.Region{System: system}}
 	if s.points != nil {
-		if r.Body, err = body.Hull(touchedFace(s.points, system)); err != nil {
+		if r.Body, err = body.HullIn(system, s.points); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.path, err)
 		}
 	}
@@ -110,48 +123,11 @@ func (r *region) restrict(constraint expr.Constraint) error {
 	return nil
 }
 
-func (r *region) names() []string {
-	names := make([]string, len(r.System.Variables))
-	for i, v := range r.System.Variables {
-		names[i] = v.Name
-	}
-	return names
-}
-
 // parse compiles a flag's expression over the region's variables.
 func (r *region) parse(ctx context.Context, flag, text string) (*expr.Expr, error) {
-	e, err := heed.Do(ctx, func() (*expr.Expr, error) { return format.Expressions.Parse(text, r.names()) })
+	e, err := heed.Do(ctx, func() (*expr.Expr, error) { return format.Expressions.Parse(text, r.System.Names()) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
 	return e, nil
-}
-
-// inspect finds the region's dimension and the variables that vary in it.
-func (r *region) inspect(ctx context.Context, opts polytope.RoundOptions) (*polytope.Shape, error) {
-	if r.Body == nil {
-		return r.System.Inspect(ctx, opts)
-	}
-	if cut, err := curved.New(ctx, r.System, convex.SetOf(r.Body), opts); err != nil {
-		return nil, err
-	} else if cut != nil {
-		shape := &polytope.Shape{Dimension: cut.Dimension, Notes: cut.Notes}
-		for _, readout := range cut.Readouts {
-			shape.Point, shape.Varies = append(shape.Point, readout.Offset), append(shape.Varies, readout.Wall >= 0)
-		}
-		return shape, nil
-	}
-	problem, err := rounding.NewProblem(r.Region, population.Settings{Threads: opts.Threads, Progress: opts.Progress})
-	if err != nil {
-		return nil, err
-	}
-	rounded, err := problem.Round(ctx)
-	if err != nil {
-		return nil, err
-	}
-	shape := &polytope.Shape{Dimension: rounded.Dimension(), Point: rounded.Map.Offset, Notes: rounded.Notes[len(r.System.Notes):]}
-	for _, readout := range rounded.Readouts() {
-		shape.Varies = append(shape.Varies, readout.Wall >= 0)
-	}
-	return shape, nil
 }

@@ -1,11 +1,11 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/carom-mc/carom/internal/app/report"
 	"github.com/carom-mc/carom/internal/app/result"
@@ -80,14 +80,8 @@ func (t *Report) ofRun(ctx context.Context, path string) (*report.Page, *result.
 
 func titleOf(path string) string { return withoutExtension(filepath.Base(path)) }
 
-func isPage(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".html" || extension == ".htm"
-}
+var pageExtensions = []string{".html", ".htm"}
 
 func checkPage(path string) error {
-	if !isPage(path) {
-		return fault.Invalid("cannot write %s: a page goes in an .html file", path)
-	}
-	return output.Check(path)
+	return cmp.Or(checkExtension(path, "a page goes in an .html file", pageExtensions...), output.Check(path))
 }

@@ -55,7 +55,7 @@ func (t *Sample) describeLoops(ctx context.Context, system *polytope.System) (po
 		return d, err
 	}
 	cycles, err := system.Loops(ctx)
-	d.Variables = d.Of(variableNames(system))
+	d.Variables = d.Of(system.Names())
 	for j, isRemoved := range cycles {
 		d.Variables[j].Loop = d.Variables[j].Loop && !isRemoved
 	}

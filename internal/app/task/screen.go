@@ -19,7 +19,6 @@ import (
 	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 	"github.com/carom-mc/carom/internal/run/parallel"
-	"github.com/carom-mc/carom/polytope"
 )
 
 // isScreen reports whether the conditions are compared with references.
@@ -77,7 +76,7 @@ func (t *Batch) withEachGene(bases []batch.Condition, models *lastModel) (all []
 		if err != nil {
 			return nil, err
 		}
-		genes := source.system.AllGenes()
+		genes, reactions := source.system.AllGenes(), source.system.Names()
 		if len(genes) == 0 {
 			return nil, fault.Invalid("--each-gene: %s has no genes", base.Model)
 		}
@@ -85,7 +84,7 @@ func (t *Batch) withEachGene(bases []batch.Condition, models *lastModel) (all []
 		all = append(all, base)
 		for _, gene := range genes {
 			id := gene.ID
-			if slices.ContainsFunc(source.system.Variables, func(v polytope.Variable) bool { return v.Name == id }) {
+			if slices.Contains(reactions, id) {
 				id = "G_" + id
 			}
 			c := base.Without(gene, id, prefix+gene.ID, t.Seed)

@@ -41,12 +41,8 @@ func (t *Select) closeJournal(journal *replications.Journal, inputs []string, fi
 }
 
 func (t *Select) outputIsAnothersFile(inputs []string) bool {
-	target, err := os.Stat(t.Output)
-	if err != nil || len(inputs) == 0 {
-		return err == nil
-	}
-	source, err := os.Stat(inputs[0])
-	return err != nil || !os.SameFile(source, target)
+	_, err := os.Stat(t.Output)
+	return err == nil && (len(inputs) == 0 || !input.Same(inputs[0], t.Output))
 }
 
 // writeWorksheet writes the replications so far, and a row with a seed and no value

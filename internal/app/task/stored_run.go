@@ -1,12 +1,11 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/format/draws"
@@ -34,11 +33,9 @@ func (s *Stored) check() error {
 		return fault.Invalid("--artificial-bound needs --model, from which the loops are then found")
 	case s.Escher == "":
 		return nil
-	case !strings.EqualFold(filepath.Ext(s.Escher), ".json"):
-		return fault.Invalid("cannot write %s: Escher's data go in a .json file", s.Escher)
 	}
 	input.Reserve(s.Escher)
-	return output.Check(s.Escher)
+	return cmp.Or(checkExtension(s.Escher, "Escher's data go in a .json file", ".json"), output.Check(s.Escher))
 }
 
 // readRuns reads files of draws, and describes them by the model if one is given.

@@ -3,14 +3,9 @@ package task
 import (
 	"cmp"
 	"context"
-	"io"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/carom-mc/carom/internal/app/result"
-	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/fileio/output"
 	"github.com/carom-mc/carom/volume"
 )
 
@@ -65,24 +60,4 @@ func (t *Volume) measureName(r *region) string {
 	default:
 		return "volume"
 	}
-}
-
-// checkResultOutput refuses an output that store cannot write.
-func (c *Common) checkResultOutput() error {
-	if c.Output != "" && !strings.EqualFold(filepath.Ext(c.Output), ".json") {
-		return fault.Invalid("cannot write %s: the result goes in a .json file", c.Output)
-	}
-	return nil
-}
-
-// store writes a result to -o. The verdict is the error that came with the result.
-func (c *Common) store(found result.Result, verdict error) (result.Result, error) {
-	path, verdict := c.destination(verdict, holdsConvergedResult)
-	if path == "" {
-		return found, verdict
-	}
-	if err := output.Write(path, func(w io.Writer) error { return result.Encode(w, found) }); err != nil {
-		return found, err
-	}
-	return found, verdict
 }

@@ -27,6 +27,13 @@ func Reserve(paths ...string) {
 	}
 }
 
+// Same reports whether two paths lead to one file that exists.
+func Same(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
 var errReserved = errors.New("the output would replace an input of this command; choose another name")
 
 // Open is [os.Open], but refuses a file that [Reserve] has marked.

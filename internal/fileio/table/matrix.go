@@ -30,7 +30,7 @@ func (t *Table) Matrix() (*Matrix, error) {
 	m.Values = make([]float64, 0, m.Rows*m.Columns)
 	for i := m.top; i < len(t.Rows); i++ {
 		for j := m.left; j < t.Width(); j++ {
-			x, err := t.entry(i, j)
+			x, err := t.Finite(i, j)
 			if err != nil {
 				return nil, err
 			}
@@ -45,7 +45,8 @@ func (m *Matrix) Errorf(i, j int, format string, args ...any) error {
 	return m.table.Errorf(m.top+i, m.left+j, format, args...)
 }
 
-func (t *Table) entry(i, j int) (float64, error) {
+// Finite is [Table.Number] for a cell that may be empty, which gives NaN, but not infinite.
+func (t *Table) Finite(i, j int) (float64, error) {
 	if t.Cell(i, j) == "" {
 		return math.NaN(), nil
 	}

@@ -48,11 +48,7 @@ func showsDecimalMark(cell, character string) bool {
 // Number returns the value of a cell, which may be infinite but is never NaN.
 // It understands decimal commas, grouped digits, 15%, $4 and 1/3.
 func (t *Table) Number(i, j int) (float64, error) {
-	return t.NumberIn(i, j, t.Cell(i, j))
-}
-
-// NumberIn is [Table.Number] for a part of a cell's text.
-func (t *Table) NumberIn(i, j int, text string) (float64, error) {
+	text := t.Cell(i, j)
 	if text == "" {
 		return 0, t.Errorf(i, j, "a number is missing")
 	}

@@ -1,33 +1,21 @@
-package task
+package body
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/polytope"
 )
 
-// readPoints reads the points whose hull is a body.
-func readPoints(path string) ([][]float64, error) {
-	generators, err := format.ReadGenerators(path)
-	switch {
-	case err != nil:
+// HullIn is [Hull] for a [Region] that has the given system. Where the system leaves only a
+// face of the hull, it is that face's, since no walk could move along the boundary of the whole.
+func HullIn(system *polytope.System, points [][]float64) (Separator, error) {
+	if err := checkPoints("a hull's points", points...); err != nil {
 		return nil, err
-	case len(generators.Rays) > 0:
-		return nil, fmt.Errorf("%s: %w: the file lists rays, the first along %v", path, convex.ErrUnbounded, generators.Rays[0])
-	case len(generators.Points) == 0:
-		return nil, fault.NoAnswer("%s: the body is empty: the file lists no points", path)
+	} else if len(points[0]) != len(system.Variables) {
+		return nil, fault.Invalid("a hull's points have %d coordinates, and the system has %d variables", len(points[0]), len(system.Variables))
 	}
-	return generators.Points, nil
-}
-
-// touchedFace drops the points off a face, where a constraint leaves only that
-// face of their hull. No walk could move along the boundary of the whole.
-func touchedFace(points [][]float64, system *polytope.System) [][]float64 {
 	rows := slices.Clone(system.Rows)
 	for i, v := range system.Variables {
 		rows = append(rows, polytope.Row{Terms: []polytope.Term{{Variable: i, Coefficient: 1}}, Lower: v.Lower, Upper: v.Upper})
@@ -39,7 +27,7 @@ func touchedFace(points [][]float64, system *polytope.System) [][]float64 {
 			points = touchedBy(points, row.Terms, row.Lower, -1)
 		}
 	}
-	return points
+	return Hull(points)
 }
 
 // touchedBy returns the points at which the terms add up to a limit, if there are
