@@ -94,3 +94,24 @@ func TestDividingByGrowthLeavesWhatItDoesNotExplain(t *testing.T) {
 		}
 	}
 }
+
+func TestANetFluxStandsForItsPartsInASubsystem(t *testing.T) {
+	split := func(seed uint64, forward float64) *draws.Run {
+		source := testdraws.New(seed, 4, 250, 1).Add("R", normal(forward, 0.1)).Add("R_REV", normal(100, 0.1))
+		source.Derive("R_net", func(row int) float64 { return source.At(row, 0) - source.At(row, 1) })
+		run, err := draws.Load(t.Context(), source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		part, net := polytope.Annotation{Subsystems: []string{"S"}, Part: true}, polytope.Annotation{Subsystems: []string{"S"}, Net: true}
+		run.Description.Variables = []polytope.Described{{Name: "R", Annotation: part}, {Name: "R_REV", Annotation: part}, {Name: "R_net", Annotation: net}}
+		return run
+	}
+	r, err := compare.Runs(t.Context(), split(1, 102), split(2, 106), compare.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := r.Subsystems[0]; math.Abs(s.A-2) > 0.05 || math.Abs(s.B-6) > 0.05 {
+		t.Errorf("the totals are %v and %v, want 2 and 6", s.A, s.B)
+	}
+}

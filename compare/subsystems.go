@@ -44,7 +44,11 @@ func (r *Result) sumSubsystems(runs [2]*survey.Survey) {
 		}
 	}
 	members := make(map[string][]Change)
+	hasNets := slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Net })
 	for _, c := range r.Changes {
+		if c.Part && hasNets {
+			continue // its net flux stands for it
+		}
 		for _, name := range c.Subsystems {
 			if !c.Loop || 2*loops > r.Tested {
 				members[name] = append(members[name], c)
