@@ -17,15 +17,12 @@ type ranking struct {
 	values []float64
 	places []uint32
 
-	arranged        []float64
+	folded          []uint32
 	lowest, highest []int // the ranks at the ends of each stretch's range
 	sorter          radix.Sorter
 }
 
-func (r *ranking) sort(chains [][]float64) {
-	r.arranged = arrange(r.arranged, chains)
-	r.values, r.places = r.sorter.Sort(r.arranged)
-}
+func (r *ranking) sort(draws []float64) { r.values, r.places = r.sorter.Sort(draws) }
 
 // dropFrom removes the draws from a given place on.
 func (r *ranking) dropFrom(limit int) {
@@ -53,44 +50,52 @@ func (r *ranking) countUpTo(limit float64) int {
 	return sort.Search(len(r.values), func(i int) bool { return r.values[i] > limit })
 }
 
-// foldInto ranks the distances from the median of an even number of draws. Those
-// on each side are in order already, so they are merged, the farthest first. It
-// overwrites the values.
-//
-// Each step of a merge waits for the one before, so the far and the near half of
-// the draws are merged side by side, and as integers, which compare sooner.
-func (r *ranking) foldInto(folded *ranking) {
+// fold replaces an even number of values by their distances from the median, and
+// lists their indices from the nearest on. The distances on each side are in order
+// already, so they are merged, the farthest first.
+func (r *ranking) fold() (order []uint32) {
 	distances, half := r.values, len(r.values)/2
 	median := (distances[half-1] + distances[half]) / 2
 	for i, value := range distances {
 		distances[i] = math.Abs(value - median)
 	}
-	folded.values, folded.places = resize(folded.values, 2*half), resize(folded.places, 2*half)
-	near := sort.Search(half, func(i int) bool { return distances[i] <= distances[i+half] })
-	merge(asIntegers(folded.values), folded.places, asIntegers(distances), r.places, near)
+	r.folded = resize(r.folded, 2*half)
+	// With none negative their bits are in the same order, and compare sooner.
+	merge(r.folded, unsafe.Slice((*uint64)(unsafe.Pointer(&distances[0])), 2*half))
+	return r.folded
 }
 
-// asIntegers returns the bits of numbers, which are in the same order if none is negative.
-func asIntegers(values []float64) []uint64 {
-	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
-}
-
-func merge(merged []uint64, places []uint32, distances []uint64, sources []uint32, near int) {
-	half, far := len(distances)/2, 0
-	places, merged, sources = places[:len(distances)], merged[:len(distances)], sources[:len(distances)]
-	for i := half - 1; i >= 0; i-- {
-		from, step := farther(distances, far, half+i)
-		merged[half+i], places[half+i], far = distances[from], sources[from], far+step
-		from, step = farther(distances, near, i)
-		merged[i], places[i], near = distances[from], sources[from], near+step
+// merge orders distances that fall and then rise. The k+1 least lie side by side, from
+// some low to low+k, and the greatest of them is at one end. Each step inwards waits for
+// the one before, so four stretches are merged side by side.
+func merge(order []uint32, distances []uint64) {
+	n := len(order)
+	distances, quarter := distances[:n], n/4
+	lowOf := func(count int) int {
+		first := max(n/2-count, 0)
+		low := first + sort.Search(min(n/2, n-count)-first, func(i int) bool { return distances[first+i] <= distances[first+i+count] })
+		for low > 0 && distances[low-1] == distances[low+count-1] {
+			low-- // of two ends that tie, the steps drop the upper
+		}
+		return low
+	}
+	a, b, c, d := lowOf(quarter), lowOf(2*quarter), lowOf(3*quarter), 0
+	for k := n - 1; k >= 4*quarter; k-- {
+		order[k], d = farther(distances, d, k)
+	}
+	for k := quarter - 1; k >= 0; k-- {
+		order[k], a = farther(distances, a, k)
+		order[k+quarter], b = farther(distances, b, k+quarter)
+		order[k+2*quarter], c = farther(distances, c, k+2*quarter)
+		order[k+3*quarter], d = farther(distances, d, k+3*quarter)
 	}
 }
 
-// farther returns which of low and low+span has the greater distance, and 1 if that
-// is low. Arithmetic picks the index, since a branch would be a coin toss.
-func farther(distances []uint64, low, span int) (index, step int) {
-	step = int((distances[low+span] - distances[low]) >> 63)
-	return low + span&(step-1), step
+// farther returns which of low and low+span has the greater distance, and where the
+// others then start. Arithmetic picks the index, since a branch would be a coin toss.
+func farther(distances []uint64, low, span int) (index uint32, rest int) {
+	step := int((distances[low+span] - distances[low]) >> 63)
+	return uint32(low + span&(step-1)), low + step
 }
 
 // stretchOf returns how many successive draws of a chain must range widely: a
@@ -174,37 +179,50 @@ type scoreTable struct {
 	// halfway holds the scores between two ranks, which only ties need. Zero
 	// marks one that has not been computed.
 	halfway []float64
+	// ranks counts from zero, which is the order of draws that are sorted.
+	ranks []uint32
 }
 
-// assign writes the score of each draw to its place. Ties share their mean rank.
-func (t *scoreTable) assign(dst []float64, r *ranking) {
-	t.fit(len(r.values))
-	values, places, whole := r.values, r.places[:len(r.values)], t.whole[:len(r.values)]
-	for i := 0; i < len(values); i++ {
-		if i+1 == len(values) || values[i+1] != values[i] {
-			dst[places[i]] = whole[i]
-			continue
+// assign writes the score of each draw to its place. order lists the entries of r from
+// the least value up, and ties share their mean rank.
+func (t *scoreTable) assign(dst []float64, r *ranking, order []uint32) {
+	for last := t.assignDistinct(dst, r, order, 0); last < len(order); last = t.assignDistinct(dst, r, order, last+1) {
+		first := last - 1
+		for last+1 < len(order) && r.values[order[last+1]] == r.values[order[first]] {
+			last++
 		}
-		first := i
-		for i+1 < len(values) && values[i+1] == values[first] {
-			i++
-		}
-		score := t.midway(first, i)
-		for _, place := range places[first : i+1] {
-			dst[place] = score
+		score := t.midway(first, last)
+		for _, entry := range order[first : last+1] {
+			dst[r.places[entry]] = score
 		}
 	}
+}
+
+// assignDistinct goes from a rank up to one that ties with the one before, and returns that.
+func (t *scoreTable) assignDistinct(dst []float64, r *ranking, order []uint32, rank int) int {
+	values, places, whole := r.values, r.places[:len(r.values)], t.whole[:len(order)]
+	for previous := math.Inf(-1); rank < len(order); rank++ {
+		entry := order[rank]
+		if !(values[entry] > previous) {
+			break
+		}
+		dst[places[entry]], previous = whole[rank], values[entry]
+	}
+	return rank
 }
 
 func (t *scoreTable) fit(n int) {
 	if len(t.whole) == n {
 		return
 	}
-	t.whole, t.halfway = resize(t.whole, n), resize(t.halfway, n)
+	t.whole, t.halfway, t.ranks = resize(t.whole, n), resize(t.halfway, n), resize(t.ranks, n)
 	clear(t.halfway)
 	for i := range n / 2 {
 		t.whole[i] = t.score(float64(i))
 		t.whole[n-1-i] = -t.whole[i]
+	}
+	for i := range t.ranks {
+		t.ranks[i] = uint32(i)
 	}
 }
 

@@ -23,17 +23,31 @@ type series struct {
 	fft         *fourier.FFT
 	// ones lets the vector kernels sum a half and shift it.
 	ones []float64
+	// marks stands for the values while isMarked.
+	marks    marks
+	isMarked bool
 }
 
-// load takes the draws themselves, and returns their mean and standard deviation.
-func (s *series) load(chains [][]float64) (mean, sd float64) {
+// load takes the draws themselves: both halves of each chain, and after them the
+// middle draws of chains of odd length.
+func (s *series) load(chains [][]float64) {
 	length := lengthOf(chains)
-	if length == 0 {
+	s.length, s.means = length/2, resize(s.means, 2*len(chains))
+	s.values = resize(s.values, len(chains)*length)[:0]
+	for _, chain := range chains {
+		s.values = append(append(s.values, chain[:s.length]...), chain[length-s.length:]...)
+	}
+	for _, chain := range chains {
+		s.values = append(s.values, chain[s.length:length-s.length]...)
+	}
+}
+
+// moments returns the mean and standard deviation of the draws just loaded. It
+// centres the halves, and drops the middle draws.
+func (s *series) moments() (mean, sd float64) {
+	if len(s.values) == 0 {
 		return math.NaN(), math.NaN()
 	}
-	s.length = length / 2
-	s.means = resize(s.means, 2*len(chains))
-	s.values = arrange(s.values, chains)
 	// Measuring from one of the draws makes a constant's variance exactly zero,
 	// and keeps the digits of a narrow variable that is far from zero.
 	origin, count := s.values[0], float64(len(s.values))
@@ -58,21 +72,6 @@ func (s *series) load(chains [][]float64) (mean, sd float64) {
 	return origin + mean, math.Sqrt(squares / (count - 1))
 }
 
-// arrange copies both halves of each chain, and after them the middle draws of
-// chains of odd length.
-func arrange(dst []float64, chains [][]float64) []float64 {
-	length := len(chains[0])
-	half := length / 2
-	dst = resize(dst, len(chains)*length)[:0]
-	for _, chain := range chains {
-		dst = append(append(dst, chain[:half]...), chain[length-half:]...)
-	}
-	for _, chain := range chains {
-		dst = append(dst, chain[half:length-half]...)
-	}
-	return dst
-}
-
 func squaresAbout(centre float64, values []float64) (sum float64) {
 	for _, v := range values {
 		sum += (v - centre) * (v - centre)
@@ -89,8 +88,18 @@ func (s *series) centre() {
 		s.means[i] = simd.Dot64(half, s.ones) / float64(s.length)
 		simd.AddScaled64(half, -s.means[i], s.ones[:len(half)])
 	}
+	s.restart(false)
+}
+
+// mark takes in the indicator of some places.
+func (s *series) mark(places []uint32) {
+	s.marks.set(places, s.length, s.means)
+	s.restart(true)
+}
+
+func (s *series) restart(isMarked bool) {
 	s.between = squaresAbout(floats.Sum(s.means)/float64(len(s.means)), s.means) / float64(len(s.means)-1)
-	s.covariances = s.covariances[:0]
+	s.covariances, s.isMarked = s.covariances[:0], isMarked
 }
 
 // within returns the mean of the halves' variances.
@@ -148,9 +157,15 @@ const directLags = 512
 // well need only the first few, so they are found on demand.
 func (s *series) covariance(lag int) float64 {
 	for len(s.covariances) <= lag {
-		if len(s.covariances) < directLags {
+		switch next := len(s.covariances); {
+		case s.isMarked && next < wordBits:
+			s.covariances = append(s.covariances, s.marks.products(next, s.means)/float64(len(s.values)))
+		case s.isMarked:
+			s.marks.spread(s.values, s.means)
+			s.isMarked = false
+		case next < directLags:
 			s.addLag()
-		} else {
+		default:
 			s.addAllLags()
 		}
 	}

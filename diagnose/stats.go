@@ -55,7 +55,6 @@ type Analyzer struct {
 	series  series
 	ranking ranking
 	scores  scoreTable
-	folded  ranking
 }
 
 const (
@@ -66,8 +65,13 @@ const (
 
 // MeanOf is [MeanOf] with the analyzer's scratch space.
 func (a *Analyzer) MeanOf(chains [][]float64) Estimate {
-	mean, sd := a.series.load(chains)
-	if lengthOf(chains) < leastDraws || math.IsNaN(sd) || math.IsInf(sd, 0) {
+	a.series.load(chains)
+	return a.estimate()
+}
+
+func (a *Analyzer) estimate() Estimate {
+	mean, sd := a.series.moments()
+	if 2*a.series.length < leastDraws || math.IsNaN(sd) || math.IsInf(sd, 0) {
 		return Estimate{Mean: mean, SD: sd, MCSE: math.NaN(), ESS: math.NaN(), RHat: math.NaN()}
 	}
 	ess := a.series.ess()
@@ -76,23 +80,24 @@ func (a *Analyzer) MeanOf(chains [][]float64) Estimate {
 
 // Of is [Of] with the analyzer's scratch space.
 func (a *Analyzer) Of(chains [][]float64) Stats {
-	plain := a.MeanOf(chains)
+	a.series.load(chains)
+	a.ranking.sort(a.series.values)
+	plain := a.estimate()
 	stats := Stats{Mean: plain.Mean, SD: plain.SD, MCSE: plain.MCSE, BulkESS: plain.ESS, TailESS: plain.ESS, RHat: plain.RHat}
 	if plain.SD == 0 || math.IsNaN(plain.ESS) {
 		return stats
 	}
-	a.ranking.sort(chains)
 	stats.Narrowest, stats.Missed = a.ranking.narrowest(chains)
 	// The quantiles count the middle draw of an odd chain, which no half holds.
 	lower, upper := a.ranking.quantile(lowerTail), a.ranking.quantile(upperTail)
 	a.ranking.dropFrom(len(a.series.values))
 	stats.TailESS = min(a.indicatorESS(lower), a.indicatorESS(upper))
 
-	a.loadScores(&a.ranking)
+	a.scores.fit(len(a.series.values))
+	a.loadScores(a.scores.ranks)
 	stats.BulkESS, stats.RHat, stats.Tau = a.series.ess(), a.series.rHat(), a.series.tauWithin()
 
-	a.ranking.foldInto(&a.folded)
-	a.loadScores(&a.folded)
+	a.loadScores(a.ranking.fold())
 	// A fair coin is constant once folded, and then its NaN must not count.
 	if rHat := a.series.rHat(); rHat > stats.RHat {
 		stats.RHat = rHat
@@ -101,8 +106,8 @@ func (a *Analyzer) Of(chains [][]float64) Stats {
 	return stats
 }
 
-func (a *Analyzer) loadScores(r *ranking) {
-	a.scores.assign(a.series.values, r)
+func (a *Analyzer) loadScores(order []uint32) {
+	a.scores.assign(a.series.values, &a.ranking, order)
 	a.series.centre()
 }
 
@@ -114,11 +119,7 @@ func (a *Analyzer) indicatorESS(limit float64) float64 {
 	if 2*below > len(a.ranking.places) {
 		marked = a.ranking.places[below:]
 	}
-	clear(a.series.values)
-	for _, place := range marked {
-		a.series.values[place] = 1
-	}
-	a.series.centre()
+	a.series.mark(marked)
 	return a.series.ess()
 }
 

@@ -96,7 +96,7 @@ func BenchmarkAnalyzer(b *testing.B) {
 	for _, c := range []struct {
 		chains, length int
 		tau            float64
-	}{{16, 875, 1.5}, {32, 40, 1.5}, {8, 2000, 20}, {4, 250_000, 2}, {4, 20_000, 1000}} {
+	}{{16, 876, 1.5}, {64, 1000, 1.5}, {32, 40, 1.5}, {8, 2000, 20}, {4, 250_000, 2}, {4, 20_000, 1000}} {
 		// Several variables, or the processor would learn the branches of one.
 		variables := make([][][]float64, 1+200_000/(c.chains*c.length))
 		for i := range variables {

@@ -4,101 +4,138 @@ package radix
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // Sorter keeps scratch space between calls. The zero value is ready for use.
 type Sorter struct {
-	keys, spare []uint64
-	sorted      []float64
-	places      []uint32
+	sorted       []float64
+	places       []uint32
+	minor, major [maxDigits]uint32
 }
+
+// A cell's number has two digits, of at most this many bits.
+const (
+	widestDigit = 12
+	maxDigits   = 1 << widestDigit
+)
 
 // Sort returns finite values in rising order, and the index that each had. Both
 // results are the caller's until the next call.
 //
-// The range of the values is cut into sixteen million equal
-// cells. Three counting passes order them by cell, and comparisons settle the
-// few that share one.
+// The range of the values is cut into equal cells, about a hundred for each value.
+// Two counting passes order them by cell, and comparisons settle the few that share one.
 func (s *Sorter) Sort(values []float64) (sorted []float64, places []uint32) {
 	n := len(values)
-	s.keys, s.spare = slices.Grow(s.keys[:0], n)[:n], slices.Grow(s.spare[:0], n)[:n]
 	s.sorted, s.places = slices.Grow(s.sorted[:0], n)[:n], slices.Grow(s.places[:0], n)[:n]
 	if n > 0 {
-		s.orderByCell(values)
-		s.settle(values)
+		g := newGrid(values)
+		s.orderByCell(values, g)
+		gather(s.sorted, values, s.places)
+		s.settle(values, g)
 	}
 	return s.sorted, s.places
 }
 
-// A key holds a value's cell above its index. The cell has three digits, of
-// eight bits, so that the places that a pass writes to stay in the cache.
-const indexBits, digitBits = 32, 8
+// grid cuts a range into cells.
+type grid struct {
+	low, scale float64
+	digitBits  uint
+}
 
-type counts [1 << digitBits]uint32
-
-func (s *Sorter) orderByCell(values []float64) {
+func newGrid(values []float64) grid {
+	digitBits := uint(min(bits.Len(uint(len(values)))/2+4, widestDigit))
 	low, high := Range(values)
-	scale := (1<<(3*digitBits) - 1) / (high - low)
+	scale := float64(int(1)<<(2*digitBits)-1) / (high - low)
 	if math.IsInf(scale, 0) || scale == 0 {
 		low, scale = 0, 0
 	}
-	var minor, middle, major counts
-	keys := s.spare[:len(values)]
-	for i, v := range values {
-		cell := uint64(int64((v - low) * scale))
-		keys[i] = cell<<indexBits | uint64(i)
-		minor[uint8(cell)]++
-		middle[uint8(cell>>digitBits)]++
-		major[uint8(cell>>(2*digitBits))]++
-	}
-	distribute(s.keys, s.spare, &minor, indexBits)
-	distribute(s.spare, s.keys, &middle, indexBits+digitBits)
-	distribute(s.keys, s.spare, &major, indexBits+2*digitBits)
+	return grid{low, scale, digitBits}
 }
 
-// distribute is a stable counting sort by the digit that starts at bit shift.
-func distribute(dst, keys []uint64, next *counts, shift uint) {
-	var start uint32
-	for digit, count := range next {
-		next[digit] = start
-		start += count
+func (g grid) cell(v float64) uint32 { return uint32(int32((v - g.low) * g.scale)) }
+
+// orderByCell fills the places. Until then both results serve as scratch space, so
+// that a long run's draws stay in the cache.
+func (s *Sorter) orderByCell(values []float64, g grid) {
+	digits := 1 << g.digitBits
+	clear(s.minor[:digits])
+	clear(s.major[:digits])
+	s.count(values, g)
+	accumulate(s.minor[:digits])
+	accumulate(s.major[:digits])
+	cells, keys := s.places, unsafe.Slice((*uint64)(unsafe.Pointer(&s.sorted[0])), len(values))
+	for i, cell := range cells {
+		next := &s.minor[cell%maxDigits]
+		keys[*next] = uint64(i)<<32 | uint64(cell/maxDigits)
+		*next++
 	}
 	for _, key := range keys {
-		digit := uint8(key >> (shift & 63))
-		place := next[digit]
-		dst[place], next[digit] = key, place+1
+		next := &s.major[key%maxDigits]
+		cells[*next] = uint32(key >> 32)
+		*next++
 	}
 }
 
-// settle fills the results from the keys, sorting each cell that is out of order.
-func (s *Sorter) settle(values []float64) {
-	keys := s.keys
-	sorted, places := s.sorted[:len(keys)], s.places[:len(keys)]
-	previous := math.Inf(-1)
-	for i := 0; i < len(keys); i++ {
-		place := uint32(keys[i])
-		v := values[place]
-		if v < previous {
-			i, previous = sortCell(keys, i, values)-1, math.Inf(-1)
+// count tallies the digits, and keeps the two of each value in its place.
+func (s *Sorter) count(values []float64, g grid) {
+	cells, mask := s.places[:len(values)], uint32(1)<<g.digitBits-1
+	for i, v := range values {
+		cell := g.cell(v)
+		minor, major := cell&mask%maxDigits, cell>>(g.digitBits&31)%maxDigits
+		cells[i] = major*maxDigits + minor
+		s.minor[minor]++
+		s.major[major]++
+	}
+}
+
+// accumulate turns the count of each digit into the place where it starts.
+func accumulate(counts []uint32) {
+	var start uint32
+	for digit, count := range counts {
+		counts[digit] = start
+		start += count
+	}
+}
+
+func gather(dst, values []float64, places []uint32) {
+	for i, place := range places[:len(dst)] {
+		dst[i] = values[place]
+	}
+}
+
+// settle orders the values within each cell: by insertion, unless they are many.
+func (s *Sorter) settle(values []float64, g grid) {
+	const farthest = 16
+	sorted, places := s.sorted, s.places[:len(s.sorted)]
+	for i := 1; i < len(sorted); i++ {
+		v := sorted[i]
+		if v >= sorted[i-1] {
 			continue
 		}
-		sorted[i], places[i], previous = v, place, v
+		place, j := places[i], i
+		for ; j > 0 && sorted[j-1] > v; j-- {
+			sorted[j], places[j] = sorted[j-1], places[j-1]
+		}
+		if sorted[j], places[j] = v, place; i-j > farthest {
+			s.sortCell(i, values, g)
+		}
 	}
 }
 
-// sortCell sorts the keys that share a cell with keys[i], and returns where they start.
-func sortCell(keys []uint64, i int, values []float64) int {
-	cell := keys[i] >> indexBits
-	start, end := i, i+1
-	for start > 0 && keys[start-1]>>indexBits == cell {
+// sortCell sorts the values that share a cell with the i-th.
+func (s *Sorter) sortCell(i int, values []float64, g grid) {
+	cell, start, end := g.cell(s.sorted[i]), i, i+1
+	for start > 0 && g.cell(s.sorted[start-1]) == cell {
 		start--
 	}
-	for end < len(keys) && keys[end]>>indexBits == cell {
+	for end < len(s.sorted) && g.cell(s.sorted[end]) == cell {
 		end++
 	}
-	slices.SortFunc(keys[start:end], func(a, b uint64) int { return cmp.Compare(values[uint32(a)], values[uint32(b)]) })
-	return start
+	slices.SortFunc(s.places[start:end], func(a, b uint32) int { return cmp.Compare(values[a], values[b]) })
+	gather(s.sorted[start:end], values, s.places[start:end])
 }
 
 // Range returns the least and the greatest of one or more values.

@@ -8,8 +8,27 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/carom-mc/carom/internal/radix"
+	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/internal/testing/testkit"
 )
+
+func TestSortOfCrowdedCells(t *testing.T) {
+	rng := random.New(1)
+	for _, n := range []int{40, 5000, 70_000} {
+		for _, skew := range []float64{0.1, 2, 20} {
+			values := make([]float64, n)
+			for i := range values {
+				values[i] = math.Exp(skew * rng.NormFloat64())
+			}
+			sorted, places := new(radix.Sorter).Sort(values)
+			for i, want := range slices.Sorted(slices.Values(values)) {
+				if sorted[i] != want || values[places[i]] != want {
+					t.Fatalf("%d values of skew %v: rank %d is wrong", n, skew, i)
+				}
+			}
+		}
+	}
+}
 
 func TestSortAgreesWithComparisonSort(t *testing.T) {
 	var sorter radix.Sorter

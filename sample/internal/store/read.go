@@ -10,7 +10,7 @@ import (
 
 // slabBytes is about the most that one thread holds of whole coordinates, and
 // cachedBytes what it can keep near at hand.
-const slabBytes, cachedBytes = 32 << 20, 512 << 10
+const slabBytes, cachedBytes = 32 << 20, 1 << 20
 
 // Spread returns the index of the i-th of count items that are picked evenly
 // from total, the last one included.
