@@ -22,7 +22,9 @@ type jsonReader struct {
 
 // ReadJSON reads a COBRA JSON document.
 func ReadJSON(r io.Reader) (*polytope.System, error) {
-	pieces := &text.Pieces{Source: &pythonConstants{source: input.Text(r)}}
+	content, stop := text.Ahead(&pythonConstants{source: input.Text(r)})
+	defer stop()
+	pieces := &text.Pieces{Source: content}
 	d := jsonReader{newNetwork(), json.NewDecoder(pieces), pieces}
 	if err := d.document(); err != nil {
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

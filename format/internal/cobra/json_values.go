@@ -1,6 +1,7 @@
 package cobra
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,9 +26,14 @@ type pythonConstants struct {
 	expected, written string
 }
 
+var matters = [256]bool{'"': true, '\\': true, 'I': true, 'N': true}
+
 func (c *pythonConstants) Read(p []byte) (int, error) {
 	n, err := c.source.Read(p)
 	for k, b := range p[:n] {
+		if !c.isEscaped && c.expected == "" && !matters[b] {
+			continue
+		}
 		switch {
 		case c.inString:
 			c.inString, c.isEscaped = b != '"' || c.isEscaped, b == '\\' && !c.isEscaped
@@ -70,28 +76,38 @@ func (r *geneRule) UnmarshalJSON(data []byte) error {
 	if string(data) == notANumber {
 		return nil
 	}
-	return json.Unmarshal(data, (*string)(r))
+	return unquote(data, (*string)(r))
 }
 
 func (w *words) UnmarshalJSON(data []byte) error {
-	var one string
-	if json.Unmarshal(data, &one) == nil {
-		*w = words{one}
-	} else if json.Unmarshal(data, (*[]string)(w)) != nil {
+	if *w = make(words, 1); unquote(data, &(*w)[0]) != nil && json.Unmarshal(data, (*[]string)(w)) != nil {
 		*w = nil
 	}
 	return nil
 }
 
-// annotation keeps the SBO term. Older files have a list here, which counts as none.
+// unquote spares a text with no escapes a second pass through the decoder.
+func unquote(data []byte, text *string) error {
+	if data[0] != '"' || bytes.IndexByte(data, '\\') >= 0 {
+		return json.Unmarshal(data, text)
+	}
+	*text = string(data[1 : len(data)-1])
+	return nil
+}
+
+// annotation keeps the first SBO term. It is most of a published model, so it is
+// searched and not decoded.
 type annotation struct{ sbo string }
 
 func (a *annotation) UnmarshalJSON(data []byte) error {
-	var terms struct {
-		SBO words `json:"sbo"`
-	}
-	if json.Unmarshal(data, &terms) == nil && len(terms.SBO) > 0 {
-		a.sbo = terms.SBO[0]
+	const space = " \t\r\n"
+	for _, key := range []string{`"sbo"`, `"SBO"`} {
+		_, rest, _ := bytes.Cut(data, []byte(key))
+		rest, isKey := bytes.CutPrefix(bytes.TrimLeft(rest, space), []byte(":"))
+		if rest, isText := bytes.CutPrefix(bytes.TrimLeft(rest, space+"["), []byte(`"`)); isKey && isText {
+			term, _, _ := bytes.Cut(rest, []byte(`"`))
+			a.sbo = string(term)
+		}
 	}
 	return nil
 }

@@ -2,8 +2,10 @@ package mat
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
@@ -47,8 +49,8 @@ type entry struct {
 func (a *array) length() int { return a.rows * a.columns }
 
 // head reads an array up to its content.
-func (s *stream) head(e element) *array {
-	a := &array{class: mxDouble, end: e.end}
+func (s *stream) head(e element) array {
+	a := array{class: mxDouble, end: e.end}
 	if e.kind != miMatrix {
 		s.fail(errDamaged)
 	}
@@ -63,7 +65,7 @@ func (s *stream) head(e element) *array {
 	a.class, a.isComplex = int(flags[0]&0xff), flags[0]&complexFlag != 0
 	a.rows, a.columns = 1, 1
 	if a.class != mxOpaque {
-		s.dimensions(a)
+		s.dimensions(&a)
 	}
 	a.name = string(s.bytes(1 << 10))
 	return a
@@ -128,7 +130,7 @@ func (s *stream) dense(a *array, b *budget) {
 }
 
 func (s *stream) sparse(a *array, b *budget) {
-	rows := s.integers(s.element(), model.MaxTerms)
+	rows := slices.Clone(s.integers(s.element(), model.MaxTerms))
 	starts := s.integers(s.element(), model.MaxVariables+1)
 	values := s.element()
 	if len(starts) != a.columns+1 || int(starts[a.columns]) > min(len(rows), s.count(values)) {
@@ -164,20 +166,21 @@ func (s *stream) lines(a *array, b *budget) []string {
 	}
 	lines := make([]string, a.rows)
 	for i := range lines {
-		var line strings.Builder
+		line := make([]byte, 0, 128)
 		for k := i; k < len(characters); k += a.rows {
-			line.WriteRune(characters[k])
+			line = utf8.AppendRune(line, characters[k])
 		}
-		lines[i] = strings.Trim(line.String(), " \x00")
+		lines[i] = strings.Trim(string(line), " \x00")
 	}
 	return lines
 }
 
 func decodeCharacters(kind uint32, codes []int32) []rune {
-	switch kind {
-	case miUTF8:
+	switch {
+	case !slices.ContainsFunc(codes, func(code int32) bool { return code >= utf8.RuneSelf }):
+	case kind == miUTF8:
 		return []rune(string(narrowed[byte](codes)))
-	case miUint16, miUTF16:
+	case kind == miUint16, kind == miUTF16:
 		return utf16.Decode(narrowed[uint16](codes))
 	}
 	return codes
@@ -194,7 +197,8 @@ func narrowed[T byte | uint16](codes []int32) []T {
 // cells reads a cell array in which each cell is a text or a cell array of texts.
 func (s *stream) cells(a *array, b *budget) {
 	s.charge(b, min(a.length(), maxHeld)*entryBytes)
-	isPlain := true
+	isPlain, likely := true, min(a.length(), 1<<14) // whatever the head claims
+	a.lists, a.texts = make([][]string, 0, likely), make([]string, 0, likely)
 	for k := 0; k < a.length() && s.err == nil; k++ {
 		cell := s.head(s.element())
 		texts, ok := s.cellTexts(cell, b)
@@ -208,22 +212,31 @@ func (s *stream) cells(a *array, b *budget) {
 	a.isText = isPlain
 }
 
-func (s *stream) cellTexts(cell *array, b *budget) (texts []string, ok bool) {
-	count := 1
-	if cell.class == mxCell {
-		count = cell.length()
+func (s *stream) cellTexts(cell array, b *budget) (texts []string, ok bool) {
+	if cell.class != mxCell {
+		return s.text(cell, b)
 	}
-	for k := 0; k < count && s.err == nil; k++ {
-		item := cell
-		if cell.class == mxCell {
-			s.charge(b, entryBytes)
-			item = s.head(s.element())
-		}
-		if item.length() > 0 && item.class != mxChar {
+	for k := 0; k < cell.length() && s.err == nil; k++ {
+		s.charge(b, entryBytes)
+		text, ok := s.text(s.head(s.element()), b)
+		if !ok {
 			return nil, false
 		}
-		s.content(item, b)
-		texts = append(texts, strings.Join(item.texts, " "))
+		texts = append(texts, text...)
 	}
 	return texts, true
+}
+
+// text reads an array that is empty or of characters, as a list of one text.
+func (s *stream) text(a array, b *budget) (one []string, ok bool) {
+	if a.length() > 0 && a.class != mxChar {
+		return nil, false
+	}
+	if a.length() > 0 && !a.isComplex {
+		one = s.lines(&a, b)
+	}
+	if s.skipTo(a.end); len(one) != 1 {
+		one = []string{strings.Join(one, " ")}
+	}
+	return one, true
 }

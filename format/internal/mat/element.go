@@ -28,20 +28,21 @@ const (
 	miUTF32      = 18
 )
 
-var widths = map[uint32]int{
+var widths = [...]int{
 	miInt8: 1, miUint8: 1, miInt16: 2, miUint16: 2, miInt32: 4, miUint32: 4, miSingle: 4,
 	miDouble: 8, miInt64: 8, miUint64: 8, miUTF8: 1, miUTF16: 2, miUTF32: 4,
 }
 
 var errDamaged = errors.New("the file is damaged or cut short")
 
-// stream reads elements in order, and holds nothing but a buffer. It keeps its
+// stream reads elements in order, and holds nothing but buffers. It keeps its
 // first failure, after which every read gives nothing.
 type stream struct {
 	source *bufio.Reader
 	order  binary.ByteOrder
 	offset int64
 	err    error
+	whole  []int32 // the integers last read
 }
 
 const bufferSize = 64 << 10
@@ -110,9 +111,17 @@ func (s *stream) element() element {
 	return element{first, size, s.offset + (size+7)&^7}
 }
 
+// width returns the bytes in each number, or 0 for an element of anything else.
+func (e element) width() int {
+	if e.kind >= uint32(len(widths)) {
+		return 0
+	}
+	return widths[e.kind]
+}
+
 // count returns how many numbers an element holds.
 func (s *stream) count(e element) int {
-	width := widths[e.kind]
+	width := e.width()
 	if width == 0 || e.size%int64(width) != 0 {
 		s.fail(errDamaged)
 		return 0
@@ -123,7 +132,7 @@ func (s *stream) count(e element) int {
 // nonzeros calls visit with the position and value of each non-zero number in
 // an element. MATLAB stores numbers in the narrowest type that holds them.
 func (s *stream) nonzeros(e element, visit func(k int, x float64)) {
-	width := widths[e.kind]
+	width := e.width()
 	for k, n := 0, s.count(e); k < n && s.err == nil; {
 		block := s.take(min(n-k, 4096/width) * width)
 		if isZero(block) {
@@ -167,20 +176,28 @@ func (s *stream) decode(kind uint32, data []byte) float64 {
 	return float64(data[0])
 }
 
-// integers reads an element of at most limit sizes, indices or characters.
+// integers reads an element of at most limit sizes, indices or characters. They are
+// valid until the next call.
 func (s *stream) integers(e element, limit int) []int32 {
-	n := s.count(e)
+	n, width := s.count(e), e.width()
 	if n > limit {
 		s.fail(fmt.Errorf("an array claims %d entries, past the limit of %d", n, limit))
 	}
-	var values []int32 // grown as the data comes, whatever the tag claims
-	s.nonzeros(e, func(k int, x float64) {
-		values = append(append(values, make([]int32, k-len(values))...), int32(int64(x)))
-	})
-	if s.err != nil {
+	values := s.whole[:0] // grown as the data comes, whatever the tag claims
+	for len(values) < n && s.err == nil {
+		for block := s.take(min((n-len(values))*width, bufferSize)); len(block) > 0; block = block[width:] {
+			if e.kind == miUTF8 {
+				values = append(values, int32(block[0]))
+			} else {
+				values = append(values, int32(int64(s.decode(e.kind, block))))
+			}
+		}
+	}
+	if s.skipTo(e.end); s.err != nil {
 		return nil
 	}
-	return append(values, make([]int32, n-len(values))...)
+	s.whole = values
+	return values
 }
 
 // bytes reads an element of at most limit bytes.

@@ -104,7 +104,7 @@ func (f *file) variable(s *stream, e element) {
 	if f.inflated += e.size; f.inflated > maxInflated || len(f.names) == maxArrays {
 		s.fail(fmt.Errorf("the content is larger than the limit of %d GiB or %d variables", maxInflated>>30, maxArrays))
 	}
-	a := s.head(e)
+	a := new(s.head(e))
 	f.names = append(f.names, a.name)
 	switch {
 	case a.class == mxStruct && a.length() > 0:
@@ -132,7 +132,7 @@ func (f *file) structure(s *stream, a *array) {
 	for _, name := range names {
 		e := s.element()
 		if usedFields[name] {
-			found.fields[name] = s.head(e)
+			found.fields[name] = new(s.head(e))
 			s.content(found.fields[name], &f.held)
 		}
 		if s.skipTo(e.end); s.err != nil {
@@ -144,7 +144,7 @@ func (f *file) structure(s *stream, a *array) {
 }
 
 func (s *stream) fieldNames() []string {
-	width := s.integers(s.element(), 1)
+	width := slices.Clone(s.integers(s.element(), 1))
 	packed := s.bytes(maxArrays * 64)
 	if len(width) != 1 || width[0] <= 0 {
 		return nil

@@ -21,6 +21,9 @@ type tags struct {
 	scanner *bufio.Scanner
 	// name and attributes are those of the start tag last read.
 	name, attributes []byte
+	// parsed and unparsed divide the attributes, which are parsed only when asked for.
+	parsed   []attribute
+	unparsed []byte
 	// open holds the names of the open elements, end to end, and starts where each begins.
 	open   []byte
 	starts []int
@@ -31,6 +34,10 @@ type tags struct {
 	line   int
 	err    error
 }
+
+type attribute struct{ key, value []byte }
+
+const maxAttributes = 10_000
 
 func newTags(r io.Reader) *tags {
 	t := &tags{scanner: bufio.NewScanner(text.Full(r)), line: 1}
@@ -75,7 +82,7 @@ func (t *tags) next() (isStart, ok bool) {
 		case '!', '?':
 			t.declaration(inside)
 		case '/':
-			t.close(bytes.TrimRight(inside[1:], space))
+			t.close(bytes.TrimSpace(inside[1:]))
 			return false, true
 		default:
 			t.start(inside)
@@ -86,8 +93,6 @@ func (t *tags) next() (isStart, ok bool) {
 	return false, false
 }
 
-const space = " \t\r\n"
-
 func (t *tags) start(inside []byte) {
 	inside, t.isEmpty = bytes.CutSuffix(inside, []byte{'/'})
 	end := 0
@@ -95,6 +100,7 @@ func (t *tags) start(inside []byte) {
 		end++
 	}
 	t.name, t.attributes = inside[:end], inside[end:]
+	t.parsed, t.unparsed = t.parsed[:0], t.attributes
 	t.starts, t.open = append(t.starts, len(t.open)), append(t.open, t.name...)
 	if len(t.starts) > model.MaxNesting || len(t.open) > text.MaxPiece {
 		t.failf("elements are nested deeper than the limit of %d", model.MaxNesting)
@@ -134,18 +140,31 @@ func (t *tags) finish() {
 
 // attribute returns a value of the start tag last read, or "" if it has none.
 func (t *tags) attribute(name string) string {
-	for rest := bytes.TrimLeft(t.attributes, space); len(rest) > 0; rest = bytes.TrimLeft(rest, space) {
-		key, value, _ := bytes.Cut(rest, []byte{'='})
-		if value = bytes.TrimLeft(value, space); len(value) < 2 || value[0] != '"' && value[0] != '\'' {
-			t.failf("<%.80s> has an attribute with no quoted value", t.name)
-			return ""
-		}
-		value, rest, _ = bytes.Cut(value[1:], value[:1])
-		if string(localName(bytes.TrimRight(key, space))) == name {
-			return html.UnescapeString(string(value))
+	for k := 0; k < len(t.parsed) || t.parseAttribute(); k++ {
+		if string(t.parsed[k].key) == name {
+			return html.UnescapeString(string(t.parsed[k].value))
 		}
 	}
 	return ""
+}
+
+// parseAttribute parses one more, if there is one.
+func (t *tags) parseAttribute() bool {
+	key, value, found := bytes.Cut(t.unparsed, []byte{'='})
+	if key, value = bytes.TrimSpace(key), bytes.TrimSpace(value); !found && len(key) == 0 {
+		return false
+	}
+	if len(value) < 2 || value[0] != '"' && value[0] != '\'' {
+		t.failf("<%.80s> has an attribute with no quoted value", t.name)
+		return false
+	}
+	if len(t.parsed) == maxAttributes {
+		t.failf("<%.80s> has more than the limit of %d attributes", t.name, maxAttributes)
+		return false
+	}
+	value, t.unparsed, _ = bytes.Cut(value[1:], value[:1])
+	t.parsed = append(t.parsed, attribute{localName(key), value})
+	return true
 }
 
 func localName(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
