@@ -13,13 +13,19 @@ func init() {
 	}
 }
 
-// limitGarbage runs after each collection. Go lets a heap double between two, which
-// for a large model is a gigabyte of garbage. Its arrays hold no pointers, so
-// collecting them sooner costs little.
+// limitGarbage runs after each collection. Go lets a heap double between two. For a
+// small model that means a collection every few milliseconds, and for a large one a
+// gigabyte of garbage. Its arrays hold no pointers, so collecting them sooner costs little.
 func limitGarbage(struct{}) {
-	const allowance, usual, least = 100 << 20, 100, 20 // bytes, and percentages of the live heap
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*uint64(allowance)/max(live[0].Value.Uint64(), 1), least), usual)))
+	const (
+		// More than the least would cost more in fresh pages than it saves in collections.
+		least, most = 16 << 20, 100 << 20
+		// smallestHeap is what Go takes its percentage of, if the live heap is less.
+		smallestHeap = 4 << 20
+	)
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(sample[0].Value.Uint64(), smallestHeap)
+	debug.SetGCPercent(int(100 * max(min(live, most), least, live/5) / live))
 	runtime.AddCleanup(new([64]byte), limitGarbage, struct{}{})
 }
