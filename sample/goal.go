@@ -90,8 +90,9 @@ func (g essGoal) next(stored int, ess float64) int {
 // evenAbove rounds a length up so that it splits into halves, which are judged faster.
 func evenAbove(length float64) int { return 2 * int(math.Ceil(length/2)) }
 
-// margin allows for the noise in a least ESS, so that few runs are judged twice.
-func (g essGoal) margin() float64 { return 1.02 + 8/math.Sqrt(g.ess) }
+// margin allows for the noise in a least ESS, so that few runs are judged twice. The
+// least of a hundred variables that mix alike is several percent under their mean.
+func (g essGoal) margin() float64 { return 1.06 + 8/math.Sqrt(g.ess) }
 
 func shortfall(name string, ess, needed float64) string {
 	return fmt.Sprintf("the effective sample size of %s is %.0f, and %.0f is needed", name, ess, needed)
