@@ -9,8 +9,10 @@ import (
 
 // ArtificialBound returns the size of bound by which a metabolic model says "no limit":
 // the least from 1000 up that a tenth of the variables have, or infinity if there is none.
-func (s *System) ArtificialBound() float64 {
-	const leastArtificial = 1000
+func (s *System) ArtificialBound() float64 { return s.commonBound(1000) }
+
+// commonBound returns the least size of bound, from a given one up, that a tenth of the variables have.
+func (s *System) commonBound(from float64) float64 {
 	users := make(map[float64]int)
 	for _, v := range s.Variables {
 		users[math.Abs(v.Lower)]++
@@ -20,7 +22,7 @@ func (s *System) ArtificialBound() float64 {
 	}
 	least := math.Inf(1)
 	for bound, n := range users {
-		if bound >= leastArtificial && 10*n >= len(s.Variables) {
+		if bound >= from && 10*n >= len(s.Variables) {
 			least = min(least, bound)
 		}
 	}

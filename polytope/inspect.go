@@ -1,6 +1,10 @@
 package polytope
 
-import "context"
+import (
+	"context"
+
+	"github.com/carom-mc/carom/internal/geometry/linprog"
+)
 
 // Shape is what a body's constraints imply about it.
 type Shape struct {
@@ -24,14 +28,18 @@ func (s *System) Inspect(ctx context.Context, options RoundOptions) (*Shape, err
 	if err != nil {
 		return nil, err
 	}
-	shape := &Shape{Dimension: region.Dimension(), Varies: make([]bool, len(s.Variables)), Dropped: p.dropped, Notes: p.notes(region)}
+	return p.shape(region), p.checkIntegrable(ctx, region)
+}
+
+func (p *standard) shape(region *linprog.Region) *Shape {
+	shape := &Shape{Dimension: region.Dimension(), Varies: make([]bool, len(p.system.Variables)), Dropped: p.dropped, Notes: p.notes(region)}
 	for _, j := range region.Variables {
-		if j < len(s.Variables) {
+		if j < len(shape.Varies) {
 			shape.Varies[j] = true
 		}
 	}
 	for _, value := range p.values(region, region.Point) {
 		shape.Point = append(shape.Point, plain(value.Hi))
 	}
-	return shape, p.checkIntegrable(ctx, region)
+	return shape
 }

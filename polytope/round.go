@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/carom-mc/carom"
@@ -32,6 +33,9 @@ type RoundOptions struct {
 	// RefuseThin makes it an error, and not a note, that a direction is too thin to
 	// resolve. Pinning one hardly changes the draws, but a volume loses a dimension.
 	RefuseThin bool
+	// Projective lets Round give a community model's uniform law a [Projection], which
+	// only the coordinate walk can follow.
+	Projective bool
 }
 
 // Round finds the body's affine hull and fits a Gaussian to it, which gives the
@@ -54,6 +58,13 @@ func (s *System) round(ctx context.Context, options RoundOptions) (*Rounded, err
 	}
 	if err != nil {
 		return nil, err
+	}
+	if options.Projective && options.Density == nil {
+		if c := findCoupling(p.system, p.shape(region)); c != nil {
+			if r := c.project(ctx, options.Threads, options.Progress); r != nil {
+				return r, p.system.checkOrigin(r.Variables)
+			}
+		}
 	}
 	r, _, err := p.round(ctx, region, options.Progress)
 	return r, err
@@ -82,25 +93,23 @@ func (p *standard) rounded(ctx context.Context, region *linprog.Region, fitted *
 		}
 	}
 	p.setReadouts(r, region, fitted)
-	if err := p.system.checkOrigin(r); err != nil {
+	if slices.ContainsFunc(r.Walls, func(w Wall) bool { return !(w.Lower < 0 && w.Upper > 0) }) {
+		return nil, 0, linprog.ErrPrecision
+	}
+	if err := p.system.checkOrigin(r.Variables); err != nil {
 		return nil, 0, err
 	}
 	logCell, err := r.setBasis(ctx, region, fitted)
 	return r, logCell, err
 }
 
-// checkOrigin is the last defence: the origin must be inside, and meet the
-// rows as the user wrote them as closely as draws are promised to.
-func (s *System) checkOrigin(r *Rounded) error {
-	for _, w := range r.Walls {
-		if !(w.Lower < 0 && w.Upper > 0) {
-			return linprog.ErrPrecision
-		}
-	}
+// checkOrigin is the last defence: the origin must meet the rows as the user
+// wrote them as closely as draws are promised to.
+func (s *System) checkOrigin(variables []Readout) error {
 	for i, row := range s.Rows {
 		sum, largest := 0.0, 1.0
 		for _, term := range row.Terms {
-			value := term.Coefficient * r.Variables[term.Variable].Offset
+			value := term.Coefficient * variables[term.Variable].Offset
 			sum, largest = sum+value, max(largest, math.Abs(value))
 		}
 		if !(max(row.Lower-sum, sum-row.Upper) <= 1e-9*largest) {

@@ -31,6 +31,9 @@ type Rounded struct {
 	// Auxiliary dimensions, which move no variable, to those of the system's body.
 	Calibration *Calibration
 	Auxiliary   int
+	// Projection is nil unless [RoundOptions.Projective] allowed one. With it the walls are
+	// those of the body's image, Variables read its quotients, and there are no Rows.
+	Projection *Projection
 	// Notes tell the user of anything that was decided numerically.
 	Notes []string
 
@@ -64,7 +67,7 @@ func (r *Rounded) Dimension() int { return len(r.Basis) }
 
 // LogScale returns the natural logarithm of the volume of the unit cube of z:
 // its Euclidean volume within the affine hull, in the system's own variables.
-// It is 0 for a body that [System.Round] did not make, or that it calibrated.
+// It is 0 for a body that [System.Round] did not make, or that it calibrated or projected.
 func (r *Rounded) LogScale() float64 {
 	if r.logScale == nil {
 		return 0

@@ -3,6 +3,7 @@ package polytope
 import (
 	"context"
 
+	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
 )
 
@@ -24,6 +25,9 @@ func (s *System) roundOnce(ctx context.Context, options RoundOptions) (*Rounded,
 	})
 	if err != nil {
 		return nil, err
+	}
+	if stored.Body.Projection != nil && !options.Projective {
+		return nil, fault.Invalid("%s belongs to a run of the coordinate walk; use another folder, or remove this one to start again", record.Path())
 	}
 	stored.Body.logScale = func() float64 { return stored.LogScale }
 	return stored.Body, nil

@@ -68,13 +68,17 @@ func longRun(t *testing.T, s *polytope.System, opts sample.Options) (*sample.Run
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { run.Close() })
+	return run, byChain(run)
+}
+
+func byChain(run *sample.Run) [][][]float64 {
 	all := lawtest.Must(run.Draws())
 	count, length := run.Shape()
 	draws := make([][][]float64, count)
 	for i := range count * length {
 		draws[i/length] = append(draws[i/length], all.RawRowView(i))
 	}
-	return run, draws
+	return draws
 }
 
 func TestParsimonyHasItsExactLaw(t *testing.T) {

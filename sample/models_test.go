@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/carom-mc/carom/format"
+	"github.com/carom-mc/carom/internal/testing/lawtest"
 	"github.com/carom-mc/carom/internal/testing/testkit"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
@@ -83,6 +84,17 @@ func TestFluxMeansMatchALongReferenceRun(t *testing.T) {
 			}
 			checkInside(t, system, drawsOf(t, mustSample(t, system, sample.Options{Walk: c.walk})))
 		})
+	}
+}
+
+func TestACommunityHasOneLawUnderBothWalks(t *testing.T) {
+	system := lawtest.Must(format.ReadModel(testkit.RealFile(t, "hard/community3.mat")))
+	run, other := mustSample(t, system, sample.Options{Seed: 1}), mustSample(t, system, sample.Options{Seed: 1, Walk: "billiard"})
+	checkInside(t, system, drawsOf(t, run))
+	for j, a := range run.Stats {
+		if b := other.Stats[j]; math.Abs(a.Mean-b.Mean) > allowedDeviation*math.Hypot(a.MCSE, b.MCSE) {
+			t.Errorf("%s: mean %v ± %v, and %v ± %v by billiard", system.Variables[j].Name, a.Mean, a.MCSE, b.Mean, b.MCSE)
+		}
 	}
 }
 

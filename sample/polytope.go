@@ -35,6 +35,7 @@ func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) 
 	body, err := system.Round(ctx, polytope.RoundOptions{
 		Density: opts.Density, Parsimony: opts.Parsimony, Measurements: opts.Measurements,
 		Threads: opts.Threads, Progress: opts.Progress, Checkpoint: opts.Checkpoint,
+		Projective: !strings.EqualFold(opts.Walk, "billiard"),
 	})
 	if err == nil {
 		body, err = corrected(ctx, system, body, opts)
@@ -78,6 +79,9 @@ func polytopeKernel(ctx context.Context, body *polytope.Rounded, opts Options) (
 	if !known {
 		names := slices.Sorted(maps.Keys(polytopeWalks))[1:]
 		return nil, fault.Invalid("there is no polytope walk %q; choose %s", opts.Walk, strings.Join(names, " or "))
+	}
+	if body.Projection != nil {
+		return tunedKernel(ctx, body, opts)
 	}
 	return newKernel(ctx, body, opts)
 }

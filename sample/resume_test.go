@@ -32,6 +32,7 @@ func onPolytope(system *polytope.System, walk string) targetMaker {
 func resumableTargets() map[string]targetMaker {
 	return map[string]targetMaker{
 		"coordinate": onPolytope(shapes.Birkhoff(4), ""),
+		"projected":  onPolytope(shapes.Community(communityFluxes, 3), ""),
 		"billiard":   onPolytope(shapes.Birkhoff(4), "billiard"),
 		"ball": func(ctx context.Context, opts sample.Options) (sample.Target, error) {
 			opts.Walk = "ball"

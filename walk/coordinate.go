@@ -12,7 +12,8 @@ import (
 
 // NewCoordinate returns coordinate hit-and-run on a polytope of positive
 // dimension. A step moves along every direction of the body's basis, with one
-// chain in each vector lane. Its positions are the body's wall coordinates.
+// chain in each vector lane. Its positions are the body's wall coordinates, or the
+// quotients of its projection if it has one.
 //
 // Its memory is that of the basis, and it is the faster walk on nearly every
 // sparse body. On a large one, [NewTunedCoordinate] is many times faster still.
@@ -69,11 +70,18 @@ func NewTunedCoordinate(body *polytope.Rounded, tuning Tuning, threads int) Kern
 		return inDoubles(body, sweep.NewPlan(f, mix, threads))
 	}
 	plan := sweep.NewSinglePlan(f, mix, threads)
-	return &coordinateKernel{len(body.Walls), sweep.SingleLanes, mix.Work(), func() sweep.Chains { return plan.NewSingles() }}
+	return newCoordinateKernel(body, sweep.SingleLanes, mix.Work(), func() sweep.Chains { return plan.NewSingles() })
 }
 
 func inDoubles(body *polytope.Rounded, plan *sweep.Plan) Kernel {
-	return &coordinateKernel{len(body.Walls), simd.LaneCount, plan.Work(), func() sweep.Chains { return plan.NewLanes() }}
+	return newCoordinateKernel(body, simd.LaneCount, plan.Work(), func() sweep.Chains { return plan.NewLanes() })
+}
+
+func newCoordinateKernel(body *polytope.Rounded, width int, work float64, newChains func() sweep.Chains) Kernel {
+	if p := body.Projection; p != nil {
+		return &coordinateKernel{len(p.Quotients), width, work, func() sweep.Chains { return sweep.Quotients(newChains(), body, width) }}
+	}
+	return &coordinateKernel{len(body.Walls), width, work, newChains}
 }
 
 type coordinateKernel struct {

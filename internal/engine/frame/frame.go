@@ -29,11 +29,16 @@ type Frame struct {
 	Basis *sparse.Matrix
 	// Tilt is the wall that sums Slope·y over all others, or -1 if that sum is zero.
 	Tilt int
+	// Projection is the body's own, and mostly nil.
+	Projection *polytope.Projection
 }
 
 // New lays out a body of positive dimension.
 func New(body *polytope.Rounded) *Frame {
-	f := &Frame{Walls: slices.Clone(body.Walls), Free: body.Free, Directions: slices.Clone(body.Basis), Conjugates: body.Conjugates, Tilt: -1}
+	f := &Frame{
+		Walls: slices.Clone(body.Walls), Free: body.Free, Directions: slices.Clone(body.Basis), Conjugates: body.Conjugates,
+		Tilt: -1, Projection: body.Projection,
+	}
 	if f.Free == nil {
 		for k := range f.Directions {
 			f.Free = append(f.Free, f.addWall())

@@ -48,7 +48,7 @@ type Lanes struct {
 
 	plan        *Plan
 	free, exact []simd.Lanes
-	dice        dice
+	dice        dice[float64]
 }
 
 // NewLanes puts chains at the body's centre.

@@ -22,6 +22,8 @@ type program[T simd.Float] struct {
 	// lines has the visit that each line of the mix gets.
 	lines  []simd.Visit
 	sweeps [][]batch
+	// projection is nil for most bodies.
+	projection *projection
 }
 
 // follow takes up a mix whose lines begin with those that the program has.
@@ -41,7 +43,7 @@ func (p *program[T]) follow(f *frame.Frame, mix Mix, threads int) {
 	for _, line := range added {
 		p.lines = append(p.lines, p.add(f, line))
 	}
-	p.sweeps = schedule(p.lines, mix.Rates, f.Dimension(), threads)
+	p.sweeps, p.projection = schedule(p.lines, mix.Rates, f.Dimension(), threads), newProjection(f)
 }
 
 func (p *program[T]) add(f *frame.Frame, line polytope.Direction) simd.Visit {
@@ -79,31 +81,44 @@ func (p *program[T]) add(f *frame.Frame, line polytope.Direction) simd.Visit {
 }
 
 // dice makes the random numbers of one group of chains.
-type dice struct {
+type dice[T simd.Float] struct {
 	state simd.Noise
 	noise []int32
 	drops []float32
+	// start and visits are the space that a projected sweep needs.
+	start  []T
+	visits []simd.Visit
 }
 
-// each calls move for each batch of the sweep with the given number, with the
-// random numbers for the target's density to the power 1/temperature.
-func (p *program[T]) each(number int, d *dice, source *rand.PCG, temperature float64, move func([]simd.Visit)) {
+// roll makes a batch's random numbers, for the target's density to the power 1/temperature.
+func (d *dice[T]) roll(b batch, temperature float64) {
 	if d.noise == nil {
 		d.noise = simd.MakeAligned[int32](batchVisits * simd.NoiseBlock)
-		d.drops = simd.MakeAligned[float32](min(len(p.Tilts), 1) * len(d.noise))
 	}
 	numbers := func(visits int) int { return (visits*simd.Width[T]() + simd.NoiseBlock - 1) &^ (simd.NoiseBlock - 1) }
+	if n := numbers(b.tilted); n > 0 {
+		if d.drops == nil {
+			d.drops = simd.MakeAligned[float32](len(d.noise))
+		}
+		d.state.Fill(d.noise[:n])
+		simd.Exponentials(d.drops[:n], d.noise, float32(temperature))
+	}
+	d.state.Fill(d.noise[:numbers(len(b.visits))])
+}
+
+// each rolls the dice and calls move for each batch of the sweep with the given number.
+func (p *program[T]) each(number int, d *dice[T], source *rand.PCG, temperature float64, move func([]simd.Visit)) {
 	d.state.Seed(source)
 	for _, b := range p.sweeps[number%len(p.sweeps)] {
-		if n := numbers(b.tilted); n > 0 {
-			d.state.Fill(d.noise[:n])
-			simd.Exponentials(d.drops[:n], d.noise, float32(temperature))
-		}
-		d.state.Fill(d.noise[:numbers(len(b.visits))])
+		d.roll(b, temperature)
 		move(b.visits)
 	}
 }
 
-func (p *program[T]) sweep(y []T, number int, d *dice, source *rand.PCG) {
+func (p *program[T]) sweep(y []T, number int, d *dice[T], source *rand.PCG) {
+	if p.projection != nil {
+		p.sweepProjected(y, number, d, source)
+		return
+	}
 	p.each(number, d, source, 1, func(visits []simd.Visit) { simd.Sweep(y, &p.Lines, visits, d.noise, d.drops) })
 }

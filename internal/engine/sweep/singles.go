@@ -34,7 +34,7 @@ type Singles struct {
 
 	plan        *SinglePlan
 	free, exact []simd.Lanes
-	dice        dice
+	dice        dice[float32]
 }
 
 // NewSingles puts chains at the body's centre.

@@ -132,3 +132,18 @@ func rotation(n int, seed uint64, key int) *mat.Dense {
 	qr.QTo(&q)
 	return &q
 }
+
+// Community returns a growth rate g, then fluxes that lie within ±40 g, and then wastes that
+// share a budget of 1 with g. So g has the law Beta(fluxes + 1, wastes + 1). As in a
+// metabolic model, bounds of 1000 stand for none.
+func Community(fluxes, wastes int) *polytope.System {
+	s := Box(1+fluxes+wastes, 0, 1000)
+	s.Rows = []polytope.Row{{Terms: append(sum(0, 1, 1), sum(1+fluxes, wastes, 1)...), Lower: -infinity, Upper: 1}}
+	for j := 1; j <= fluxes; j++ {
+		s.Variables[j].Lower = -1000
+		for _, sign := range []float64{1, -1} {
+			s.Rows = append(s.Rows, polytope.Row{Terms: []polytope.Term{{Variable: j, Coefficient: sign}, {Coefficient: -40}}, Lower: -infinity})
+		}
+	}
+	return s
+}

@@ -64,6 +64,7 @@ func (w *Wall) Unlimited() bool { return math.IsInf(w.Lower, 0) && math.IsInf(w.
 type Goals struct {
 	Gauges []Gauge
 	Thrift *Thrift // or nil
+	Pole   *Pole   // or nil
 }
 
 // New fits a region. It keeps the potentials, and adds to them what the goals need.
@@ -73,6 +74,9 @@ func New(ctx context.Context, region *linprog.Region, potentials []linprog.Poten
 		for j, cost := range t.Costs {
 			potentials[j].Slope += t.Price * cost
 		}
+	}
+	if p := f.Pole; p != nil {
+		potentials[p.Variable].Slope = p.Order / region.Point[p.Variable].Hi
 	}
 	curvature, err := region.Centre(ctx, f.null, sprung(potentials, f.Gauges))
 	if err != nil {
@@ -146,9 +150,9 @@ func (f *Fit) steer(mean []dd.Float, usualError float64) (settled bool) {
 	settled = f.relieve()
 	if f.Thrift != nil {
 		settled = f.Thrift.steer(f, mean, usualError) && settled
-		f.placeWalls()
+		f.PlaceWalls()
 	}
-	return settled
+	return (f.Pole == nil || f.Pole.steer(f, mean)) && settled
 }
 
 // start takes the first sites from the barrier at the analytic centre.
@@ -166,7 +170,7 @@ func (f *Fit) start(curvature []float64) {
 		w.Precision += curvature[j] * m.Rate * m.Rate
 		w.size++
 	}
-	f.placeWalls()
+	f.PlaceWalls()
 	for i := range f.Walls { // the forces that balance at the centre
 		f.Walls[i].force = -f.Walls[i].Slope
 	}
@@ -176,8 +180,8 @@ func (f *Fit) start(curvature []float64) {
 	}
 }
 
-// placeWalls gives each wall the tightest of its members' bounds, and their potentials.
-func (f *Fit) placeWalls() {
+// PlaceWalls gives each wall the tightest of its members' bounds, and their potentials.
+func (f *Fit) PlaceWalls() {
 	for i, r := range limits(f.region, f.Origin, f.Members, len(f.Walls)) {
 		w := &f.Walls[i]
 		w.Lower, w.Upper, w.Curvature, w.Slope = r[0], r[1], 0, 0
@@ -274,5 +278,5 @@ func (f *Fit) moveOrigin(mean []dd.Float) {
 	for j, step := range mean {
 		f.Origin[j] = f.Origin[j].Add(step.Scale(length))
 	}
-	f.placeWalls()
+	f.PlaceWalls()
 }

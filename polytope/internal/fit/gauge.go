@@ -103,7 +103,7 @@ func (f *Fit) tilt(ctx context.Context) error {
 		m := f.Members[g.Variable]
 		f.Walls[m.Wall].force += m.Rate * g.tighten(f.potentials, f.Origin[g.Variable].Add(mean[g.Variable]))
 	}
-	f.placeWalls()
+	f.PlaceWalls()
 	return nil
 }
 
