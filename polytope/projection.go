@@ -37,10 +37,11 @@ type Quotient struct {
 // project rounds the system's image, or returns nil if that is of no use. Artificial
 // bounds are left out at first, and held where a fit finds them near.
 func (c *coupling) project(ctx context.Context, threads int, progress carom.ProgressFunc) *Rounded {
-	const tries = 3
+	// σ must move often, so it may meet only a few limits: far fewer than the growth does.
+	const tries, few, fewer = 3, 16, 40
 	for range tries {
 		image, scaled := c.projected()
-		if 4*scaled > c.rows {
+		if scaled > few+c.rows/fewer {
 			return nil
 		}
 		r := c.roundImage(ctx, image, threads, progress)

@@ -63,6 +63,7 @@ func stages() error {
 func scale() error {
 	return byStage("body", []job{
 		{"transport 100 × 100", thousand}, {"transport 250 × 400", thousand}, {"dense 1,000 × 10,000", thousand}, {"ecHumanGEM_batch", thousand},
+		{"community of 3", thousand}, {"community of 10", thousand}, {"community of 50", thousand},
 		{"Birkhoff-10", "--draws=1000000"}, {"Birkhoff-10", "--draws=4000000"},
 	})
 }
