@@ -32,6 +32,9 @@ func curvedTarget(ctx context.Context, region body.Region, opts Options) (target
 	if b == nil {
 		return Target{}, err != nil, err
 	}
+	if opts.suitsWideGroups(b.Coordinates()) {
+		b.Widen()
+	}
 	system := region.System
 	target = Target{
 		Variables: system.Variables, Readouts: b.Readouts, restrictions: system.Notes,

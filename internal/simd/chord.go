@@ -1,6 +1,9 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // Chord is how far each lane can move along a line, backwards and ahead. Its
 // methods are the parts of a move, for a walk that has more than walls to respect.
@@ -109,4 +112,9 @@ func shiftPortable(y []float64, crossings []Crossing[float64], t *Lanes) {
 			values[lane] += crossing.Rate * move
 		}
 	}
+}
+
+// Prefetch hints that some items will soon be read.
+func Prefetch[T any](items []T) {
+	prefetch((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(items[0])))
 }

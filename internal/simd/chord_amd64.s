@@ -7,6 +7,22 @@
 DATA chordSignBit<>+0(SB)/8, $0x8000000000000000
 GLOBL chordSignBit<>(SB), RODATA|NOPTR, $8
 
+// func prefetch(first *byte, size int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ first+0(FP), AX
+	MOVQ size+8(FP), CX
+
+more:
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       $0x00000100, AX
+	SUBQ       $0x00000100, CX
+	JGE        more
+	RET
+
 // func cutByWallsAVX512(chord *float64, y *float64, items *int32, count int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·cutByWallsAVX512(SB), NOSPLIT, $0-32

@@ -21,3 +21,5 @@ func addSizes(total *Lanes, y []float64, forms []Form, t *Lanes, rate float64) {
 func shift(y []float64, crossings []Crossing[float64], t *Lanes) {
 	shiftPortable(y, crossings, t)
 }
+
+func prefetch(*byte, int) {}

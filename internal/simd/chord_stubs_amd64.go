@@ -5,6 +5,9 @@
 package simd
 
 //go:noescape
+func prefetch(first *byte, size int)
+
+//go:noescape
 func cutByWallsAVX512(chord *float64, y *float64, items *int32, count int)
 
 //go:noescape

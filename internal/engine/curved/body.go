@@ -5,7 +5,8 @@
 // the shadow of its uniform law is not uniform. So that polytope only lends its
 // sparse directions and their scales. The walk moves along their shadows, within
 // the constraints themselves: exact chords for sums of abs and for quadrics, and
-// slice sampling's shrinkage (Neal, 2003) for any other formula.
+// slice sampling's shrinkage (Neal, 2003) for any other formula. A line that meets
+// no curved constraint costs what it does on a polytope.
 package curved
 
 import (
@@ -19,6 +20,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -32,9 +34,14 @@ type Body struct {
 	// walls are the polytope's, and then one for each further form that the constraints need.
 	walls  []polytope.Wall
 	limits []limit
+	// paths holds the crossings of all lines.
+	paths simd.Lines[float64]
+	// sweeps lists the visits of each sweep of a cycle. The Tilt of a visit is an index
+	// of lines, or negative if only walls are in its way.
+	sweeps [][]simd.Visit
 	lines  []line
-	// sweeps lists the lines that each sweep of a cycle visits.
-	sweeps [][]int32
+	// sets is the number of vectors of chains in a group.
+	sets int
 }
 
 // limit says that a total is not positive. The total is a linear part plus the
@@ -80,18 +87,18 @@ func New(ctx context.Context, system *polytope.System, set *convex.Set, options 
 		return nil, err
 	}
 	p, err := program.New(system, expr.Linear{}.Expr(""), excesses, options.Threads)
-	var rounded *polytope.Rounded
+	var fit program.Fit
 	if err == nil {
-		rounded, err = p.Round(ctx, options)
+		fit, err = p.Round(ctx, options)
 	}
 	if errors.Is(err, program.ErrUnsuited) {
 		return nil, ctx.Err()
 	} else if err != nil {
 		return nil, err
 	}
-	n := len(system.Variables)
-	b := &Body{Readouts: rounded.Variables[:n:n], Dimension: rounded.Dimension() - (len(rounded.Variables) - n), Notes: rounded.Notes}
-	b.walls = slices.Clone(rounded.Walls)
+	n, rounded := len(system.Variables), fit.Rounded
+	b := &Body{Readouts: rounded.Variables[:n:n], Dimension: rounded.Dimension() - (len(rounded.Variables) - n), Notes: rounded.Notes, sets: 1}
+	b.walls = untilted(fit)
 	l := newLayout(b, rounded, len(system.Rows))
 	for _, excess := range excesses {
 		b.limits = append(b.limits, l.limit(excess))
@@ -101,12 +108,30 @@ func New(ctx context.Context, system *polytope.System, set *convex.Set, options 
 	}
 	// These moves cost several times what the polytope's do, so they repay the tuning of a longer run.
 	const draws = 2000
-	tuning, err := sweep.Tune(ctx, frame.New(rounded), draws, options.Threads)
+	f := frame.New(rounded)
+	tuning, err := sweep.Tune(ctx, f, draws, options.Threads)
 	if err != nil {
 		return nil, err
 	}
-	l.addLines(tuning.Mix, rounded.Dimension(), options.Threads)
+	l.addLines(tuning.Lines, tuning.Orders(f, options.Threads))
 	return b, nil
+}
+
+// untilted returns a fit's walls under the user's own density.
+func untilted(fit program.Fit) []polytope.Wall {
+	walls, sizes := slices.Clone(fit.Walls), make([]float64, len(fit.Walls))
+	for _, term := range fit.Tilt {
+		if v := fit.Variables[term.Variable]; v.Wall >= 0 {
+			walls[v.Wall].Slope += term.Coefficient * v.Scale
+			sizes[v.Wall] += math.Abs(term.Coefficient * v.Scale)
+		}
+	}
+	for i, size := range sizes {
+		if math.Abs(walls[i].Slope) < rounding*size {
+			walls[i].Slope = 0
+		}
+	}
+	return walls
 }
 
 func (l *layout) limit(excess *expr.Expr) limit {

@@ -43,6 +43,16 @@ func network(reversible int, where ...string) body.Region {
 	return body.Region{System: system, Body: set}
 }
 
+// tilted returns a moment of the law (1 − |a|)^(pathways − 1)·exp(10a) on [−1, 1].
+func tilted(power float64) float64 {
+	var sum, mass float64
+	for a := -1.0; a < 1; a += 1e-4 {
+		weight := math.Pow(1-math.Abs(a), pathways-1) * math.Exp(10*a)
+		sum, mass = sum+weight*math.Pow(a, power), mass+weight
+	}
+	return sum / mass
+}
+
 func TestExactMoments(t *testing.T) {
 	const total, n = `sum(abs(v) for v in variables()) <= 2.5`, pathways
 	for _, c := range []struct {
@@ -53,6 +63,9 @@ func TestExactMoments(t *testing.T) {
 	}{
 		// Lifting would give 2/((2n + 1)(2n + 2)), about a quarter of this.
 		{n, total, "", 0, 2.0 / ((n + 1) * (n + 2))},
+		{n / 2, total, "", 0, 2.0 / ((n + 1) * (n + 2))},
+		{n / 2, total, "10*a0", tilted(1), tilted(2)},
+		{n, "sum(abs(v) for v in variables()) <= 1e6", "", 0, 1e6 / 3},
 		{0, total, "", 1.0 / (n + 1), 2.0 / ((n + 1) * (n + 2))},
 		{n, "abs(a0 + a1) + abs(b0 - b1) <= 2", "", 0, 1.0 / 3},
 		{n, "max(a0, 0) + max(-b0, 0) + 2*abs(c1) <= 1", "", 0, 1.0 / 6},
@@ -87,9 +100,25 @@ func TestExactMoments(t *testing.T) {
 	}
 }
 
+// The fit that tunes the walk must have the region's own spread, which the lifted polytope has not.
+func TestALongSumIsFittedAtItsOwnScale(t *testing.T) {
+	for where, sd := range map[string]float64{
+		"sum(abs(v) for v in variables()) <= 2.5":          math.Sqrt(2.0 / ((pathways + 1) * (pathways + 2))),
+		"sum(abs(v) for v in variables()) <= 1e5":          1000 / math.Sqrt(3),
+		"sum(abs(v) for v in variables()) + 1e3 <= 1002.5": math.Sqrt(2.0 / ((pathways + 1) * (pathways + 2))),
+	} {
+		region := network(pathways, where)
+		b := lawtest.Must(curved.New(t.Context(), region.System, convex.SetOf(region.Body), polytope.RoundOptions{}))
+		if ratio := math.Abs(b.Readouts[0].Scale) / sd; ratio < 0.6 || ratio > 1.3 {
+			t.Errorf("%s: the fit's spread is %.2f of the true one", where, ratio)
+		}
+	}
+}
+
 func TestARestoredChainGoesOnAlike(t *testing.T) {
 	region := network(10, `sum(abs(v) for v in variables()) <= 9`)
 	b := lawtest.Must(curved.New(t.Context(), region.System, convex.SetOf(region.Body), polytope.RoundOptions{}))
+	b.Widen()
 	first, second := b.NewGroup(1, 2), b.NewGroup(1, 2)
 	for step := range 40 {
 		if step == 7 {
@@ -114,7 +143,7 @@ func TestAFractionIsOfTheOptimumWithinTheConstraints(t *testing.T) {
 }
 
 func TestAnEmptyBody(t *testing.T) {
-	for _, where := range []string{"abs(a0 + 2) + abs(a1) <= 1", "abs(a0 - 1) + abs(a0 - 3) <= 2 - a1", "norm(a0 + 0.8, b1 + 0.8) <= 1"} {
+	for _, where := range []string{"abs(a0 + 2) + abs(a1) <= 1", "abs(a0 - 1) + abs(a0 - 3) <= 2 - a1", "norm(a0 + 0.8, b1 + 0.8) <= 1", "sum(abs(v - 1) for v in variables()) <= 44"} {
 		if _, err := sample.Body(t.Context(), network(0, where), sample.Options{}); !errors.Is(err, carom.ErrNoAnswer) {
 			t.Errorf("%s: got %v", where, err)
 		}

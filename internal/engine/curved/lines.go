@@ -4,21 +4,17 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/engine/sweep"
 	"github.com/carom-mc/carom/internal/geometry/expr"
 	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/polytope"
 )
 
-// line is the shadow of one direction of the lifted polytope.
+// line is what a direction meets besides walls.
 type line struct {
-	crossings []simd.Crossing[float64]
-	bends     []bend
+	bends []bend
 	// The density along it is exp(−(slope + Σ pulls)·t − ½·curvature·t²).
 	slope, curvature float64
 	pulls            []pull
-	// jitter is the share of the chord by which a move strays from the mirror image.
-	jitter float64
 }
 
 type pull struct {
@@ -107,48 +103,54 @@ func (l *layout) readers() [][]reader {
 	return readers
 }
 
-// addLines takes the shadows of a mix's lines, and lays out the sweeps.
-func (l *layout) addLines(mix sweep.Mix, basis, threads int) {
+// addLines takes the shadows of some lines, and of the sweeps that sweep.Mix.Orders gave for them.
+func (l *layout) addLines(lines []polytope.Direction, orders [][]simd.Visit) {
 	readers, fed := l.readers(), make([]float64, len(l.walls))
-	for _, direction := range mix.Lines {
-		var own line
-		var sums []int
-		precision := 0.0
-		for e, wall := range direction.Walls {
-			if int(wall) >= len(l.isOwn) {
-				continue
-			}
-			rate := direction.Rates[e]
-			if precision += l.walls[wall].Precision * rate * rate; l.isOwn[wall] {
-				own.cross(int(wall), l.walls[wall], rate, readers[wall])
-				for _, feed := range l.feeds[wall] {
-					fed[feed.at], sums = fed[feed.at]+feed.weight*rate, append(sums, feed.at)
-				}
-			}
-		}
-		for _, at := range sums {
-			own.cross(at, l.walls[at], fed[at], readers[at])
-			fed[at] = 0
-		}
-		const leastJitter = 0.25
-		own.jitter = max(min(1/precision, 1), leastJitter)
-		for i := range own.bends {
-			own.bends[i].kind = l.limits[own.bends[i].limit].kind
-		}
-		l.lines = append(l.lines, own)
+	shadows := make([]simd.Visit, len(lines))
+	for k, direction := range lines {
+		shadows[k] = l.addShadow(direction, readers, fed)
 	}
-	for _, order := range mix.Orders(basis, threads) {
-		l.sweeps = append(l.sweeps, slices.DeleteFunc(order, func(k int32) bool { return l.lines[k].crossings == nil }))
+	for _, order := range orders {
+		for i, visit := range order {
+			order[i] = shadows[visit.First]
+			order[i].Jitter = visit.Jitter
+		}
+		l.sweeps = append(l.sweeps, slices.DeleteFunc(order, func(v simd.Visit) bool { return v.Count == 0 }))
 	}
 }
 
+// addShadow returns the visit to a direction's shadow. It leaves fed at zero, as it finds it.
+func (l *layout) addShadow(direction polytope.Direction, readers [][]reader, fed []float64) simd.Visit {
+	var own line
+	var sums []int
+	first := len(l.paths.Crossings)
+	for e, wall := range direction.Walls {
+		if rate := direction.Rates[e]; int(wall) < len(l.isOwn) && l.isOwn[wall] {
+			l.cross(&own, int(wall), rate, readers[wall])
+			for _, feed := range l.feeds[wall] {
+				fed[feed.at], sums = fed[feed.at]+feed.weight*rate, append(sums, feed.at)
+			}
+		}
+	}
+	for _, at := range sums {
+		l.cross(&own, at, fed[at], readers[at])
+		fed[at] = 0
+	}
+	visit := simd.Visit{First: int32(first), Count: int32(len(l.paths.Crossings) - first), Tilt: -1}
+	if own.bends != nil || own.slope != 0 || own.curvature != 0 {
+		visit.Tilt, l.lines = int32(len(l.lines)), append(l.lines, own)
+	}
+	return visit
+}
+
 // cross makes a line move a wall at a rate, unless that is zero.
-func (own *line) cross(at int, wall polytope.Wall, rate float64, readers []reader) {
+func (l *layout) cross(own *line, at int, rate float64, readers []reader) {
 	if math.IsInf(1/rate, 0) {
 		return
 	}
+	wall := l.walls[at]
 	low, high := wall.Lower/rate, wall.Upper/rate
-	own.crossings = append(own.crossings, simd.Crossing[float64]{
+	l.paths.Crossings = append(l.paths.Crossings, simd.Crossing[float64]{
 		At: int32(at * lanes), Rate: rate, Inverse: 1 / rate, Behind: min(low, high), Ahead: max(low, high),
 	})
 	if own.slope += wall.Slope * rate; wall.Curvature > 0 {
@@ -157,7 +159,7 @@ func (own *line) cross(at int, wall polytope.Wall, rate float64, readers []reade
 	for _, r := range readers {
 		i := slices.IndexFunc(own.bends, func(b bend) bool { return b.limit == r.limit })
 		if i < 0 {
-			i, own.bends = len(own.bends), append(own.bends, bend{limit: r.limit})
+			i, own.bends = len(own.bends), append(own.bends, bend{limit: r.limit, kind: l.limits[r.limit].kind})
 		}
 		if r.form.Rate = r.form.Scale * rate; r.isLinear {
 			own.bends[i].rate = r.form.Rate

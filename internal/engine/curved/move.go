@@ -14,14 +14,15 @@ var (
 	endless = simd.Chord{Back: far, Ahead: far}
 )
 
-// move mirrors each point about the middle of its chord on line k, with noise. That
+// move mirrors each point about the middle of its chord on a line, with noise. That
 // is symmetric, so it keeps the law. A formula gives no chord, and takes a slice move.
-func (c *chains) move(k int32, noise *[lanes]int32, rng *rand.Rand) {
-	own, chord, hasFormula := &c.lines[k], endless, false
+func (c *chains) move(visit simd.Visit, noise *[lanes]int32, rng *rand.Rand) {
+	own, chord, hasFormula := &c.lines[visit.Tilt], endless, false
+	crossings := c.paths.Crossings[visit.First:][:visit.Count]
 	if own.slope != 0 || own.curvature != 0 {
 		c.slice(own, &chord, rng)
 	}
-	chord.CutByWalls(c.y, own.crossings)
+	chord.CutByWalls(c.y, crossings)
 	for i := range own.bends {
 		switch b := &own.bends[i]; b.kind {
 		case sizes:
@@ -33,7 +34,7 @@ func (c *chains) move(k int32, noise *[lanes]int32, rng *rand.Rand) {
 		}
 	}
 	var t simd.Lanes
-	chord.Mirror(&t, noise, own.jitter)
+	chord.Mirror(&t, noise, float64(visit.Jitter))
 	for lane := 0; hasFormula && lane < lanes; lane++ {
 		t[lane] = c.shrink(own, lane, chord.Back[lane], chord.Ahead[lane], rng)
 	}
@@ -44,11 +45,8 @@ func (c *chains) move(k int32, noise *[lanes]int32, rng *rand.Rand) {
 			c.addSquares(b, &t)
 		}
 	}
-	simd.Shift(c.y, own.crossings, &t)
-	simd.Shift(c.travel[k][:], unitStep, &t)
+	simd.Shift(c.y, crossings, &t)
 }
-
-var unitStep = []simd.Crossing[float64]{{Rate: 1}}
 
 // slice sets the chord to where the log-density drops by no more than a random amount.
 func (c *chains) slice(own *line, chord *simd.Chord, rng *rand.Rand) {

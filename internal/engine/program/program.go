@@ -42,6 +42,8 @@ type Program struct {
 	limits  []expr.Linear // above the excesses
 	// curvedLimits says that some of them need tangents.
 	curvedLimits bool
+	// exactTerms counts the new variables of each limit, unless it needs tangents.
+	exactTerms []int
 }
 
 // New returns [ErrUnsuited] unless all the formulas are proved convex.
@@ -51,10 +53,15 @@ func New(system *polytope.System, objective *expr.Expr, excesses []*expr.Expr, t
 	}
 	box, _ := Enclose(system)
 	p := &Program{system: system, objective: objective, excesses: excesses, threads: threads, lifting: expr.NewLifting(box)}
-	for _, excess := range excesses {
+	p.exactTerms = make([]int, len(excesses))
+	for k, excess := range excesses {
+		variables, curved := p.lifting.Variables, p.Curved()
 		limit, convex := p.lifting.Above(excess)
 		if p.limits = append(p.limits, limit); !convex {
 			return nil, ErrUnsuited
+		}
+		if p.Curved() == curved {
+			p.exactTerms[k] = p.lifting.Variables - variables
 		}
 	}
 	var convex bool

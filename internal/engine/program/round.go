@@ -9,41 +9,60 @@ import (
 	"github.com/carom-mc/carom/polytope"
 )
 
-// Round fits a Gaussian to the lifted polytope, whose first variables and rows are
-// the system's. Its shadow on those variables holds the region and has about its
-// shape, and its origin is inside the region. The objective plays no part.
+// Fit is a rounded polytope whose first variables and rows are the system's.
+type Fit struct {
+	*polytope.Rounded
+	// Tilt is what the fit added to the log density, in place of some limits.
+	Tilt []polytope.Term
+}
+
+// Round fits a Gaussian to the lifted polytope. Its shadow on the system's variables has
+// about the region's shape, and its origin is inside the region. The objective plays no part.
 //
 // It returns [ErrUnsuited] if no such polytope is found, or the region has no interior.
-func (p *Program) Round(ctx context.Context, options polytope.RoundOptions) (*polytope.Rounded, error) {
+func (p *Program) Round(ctx context.Context, options polytope.RoundOptions) (Fit, error) {
 	const mostRounds = 12
 	if err := p.surround(ctx); err != nil {
-		return nil, err
+		return Fit{}, err
 	}
-	n := len(p.system.Variables)
+	if fit := p.roundAtPrices(ctx, options); fit.Rounded != nil {
+		return fit, ctx.Err()
+	}
 	for range mostRounds {
 		rounded, err := p.widened(p.limits).Round(ctx, options)
 		if errors.As(err, new(*polytope.EmptyError)) {
 			if shape, err := p.system.Inspect(ctx, options); shape == nil {
-				return nil, err
+				return Fit{}, err
 			}
-			return nil, ErrNoInterior
+			return Fit{}, ErrNoInterior
 		}
 		if err != nil {
-			return nil, errors.Join(ctx.Err(), ErrUnsuited)
+			return Fit{}, errors.Join(ctx.Err(), ErrUnsuited)
 		}
-		if slices.ContainsFunc(slices.Concat(rounded.Variables[n:], rounded.Rows[len(p.system.Rows):]), func(r polytope.Readout) bool { return r.Wall < 0 }) {
+		if p.isPinned(rounded) {
 			break
 		}
-		origin := make([]float64, len(rounded.Variables))
-		for i, readout := range rounded.Variables {
-			origin[i] = readout.Offset
-		}
+		origin := originOf(rounded)
 		if p.excess(origin) < 0 {
-			return rounded, nil
+			return Fit{Rounded: rounded}, nil
 		}
-		p.lifting.Tighten(origin, origin[:n])
+		p.lifting.Tighten(origin, origin[:len(p.system.Variables)])
 	}
-	return nil, ErrUnsuited
+	return Fit{}, ErrUnsuited
+}
+
+// isPinned reports whether a variable or row of the lifting cannot vary.
+func (p *Program) isPinned(rounded *polytope.Rounded) bool {
+	added := slices.Concat(rounded.Variables[len(p.system.Variables):], rounded.Rows[len(p.system.Rows):])
+	return slices.ContainsFunc(added, func(r polytope.Readout) bool { return r.Wall < 0 })
+}
+
+func originOf(rounded *polytope.Rounded) []float64 {
+	origin := make([]float64, len(rounded.Variables))
+	for i, readout := range rounded.Variables {
+		origin[i] = readout.Offset
+	}
+	return origin
 }
 
 // surround adds the tangents where each variable, moved alone from a point that

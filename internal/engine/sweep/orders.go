@@ -1,20 +1,24 @@
 package sweep
 
-import "github.com/carom-mc/carom/internal/simd"
+import (
+	"github.com/carom-mc/carom/internal/engine/frame"
+	"github.com/carom-mc/carom/internal/simd"
+)
 
-// Orders returns the lines that each of several sweeps visits, for a walk that
-// makes its own moves. The mix starts with a basis of the given size.
-func (m Mix) Orders(basis, threads int) (orders [][]int32) {
+// Orders returns the visits of each of several sweeps, for a walk that makes its own
+// moves. The First of a visit is the index of its line.
+func (m Mix) Orders(f *frame.Frame, threads int) (orders [][]simd.Visit) {
+	var scratch program[float32]
 	lines := make([]simd.Visit, len(m.Lines))
 	for k, line := range m.Lines {
-		lines[k] = simd.Visit{First: int32(k), Count: int32(len(line.Walls)), Tilt: -1}
+		scratch.Crossings = scratch.Crossings[:0]
+		lines[k] = scratch.add(f, line)
+		lines[k].First, lines[k].Tilt = int32(k), -1
 	}
-	for _, batches := range schedule(lines, m.Rates, basis, threads) {
-		var order []int32
+	for _, batches := range schedule(lines, m.Rates, f.Dimension(), threads) {
+		var order []simd.Visit
 		for _, b := range batches {
-			for _, visit := range b.visits {
-				order = append(order, visit.First)
-			}
+			order = append(order, b.visits...)
 		}
 		orders = append(orders, order)
 	}

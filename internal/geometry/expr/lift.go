@@ -143,6 +143,9 @@ func (l *Lifting) aboveTerm(n *node) Linear {
 		return l.above(choices[0])
 	}
 	top := l.NewVariable()
+	if form, linear := choices[0].linear(); linear && n.curve == absCurve {
+		top = top.Plus(1, form) // which makes a bound of one row
+	}
 	for _, choice := range choices {
 		l.keepUnder(l.above(choice), top)
 	}

@@ -20,6 +20,7 @@ var signBit Mem
 
 func main() {
 	signBit = ConstData("chordSignBit", U64(math.Float64bits(math.Copysign(0, -1))))
+	prefetch()
 	isa.Generate(cutByWalls, cutBySizes, mirror, addSizes, shift)
 }
 
@@ -197,4 +198,20 @@ func shift(set isa.Set) {
 			VMOVUPD(value, y)
 		})
 	})
+}
+
+// prefetch takes four cache lines at a time, so that most calls have no branch to miss.
+func prefetch() {
+	const line, lines = 64, 4
+	TEXT("prefetch", NOSPLIT, "func(first *byte, size int)")
+	Pragma("noescape")
+	at, left := Load(Param("first"), GP64()), Load(Param("size"), GP64())
+	Label("more")
+	for i := range lines {
+		PREFETCHT0(Mem{Base: at, Disp: i * line})
+	}
+	ADDQ(U32(lines*line), at)
+	SUBQ(U32(lines*line), left)
+	JGE(LabelRef("more"))
+	RET()
 }
