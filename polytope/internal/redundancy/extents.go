@@ -8,16 +8,16 @@ import (
 // extents holds how far the body is known to reach. A side beyond that is never
 // touched, and any number of such sides can be dropped together.
 type extents struct {
-	body    *body
-	program Program
+	body       *body
+	equalities *equalities
 	// walls is numbered by side, and coordinates in the same way.
 	walls, coordinates []float64
 	// fresh says that an extent has shrunk enough to be worth passing on.
 	fresh bool
 }
 
-func newExtents(b *body, program Program) *extents {
-	return &extents{b, program, slices.Clone(b.limits), slices.Repeat([]float64{math.Inf(1)}, 2*b.normals.Columns()), true}
+func newExtents(b *body, e *equalities) *extents {
+	return &extents{b, e, slices.Clone(b.limits), slices.Repeat([]float64{math.Inf(1)}, 2*b.normals.Columns()), true}
 }
 
 func (x *extents) shrink(extent *float64, to float64) {
@@ -46,9 +46,9 @@ func (x *extents) settle() {
 		for side := range x.walls {
 			x.propagate(side)
 		}
-		for i := range x.program.A.Rows() {
-			x.balance(i, 0)
-			x.balance(i, 1)
+		for _, terms := range x.equalities.rows {
+			x.balance(terms, 0)
+			x.balance(terms, 1)
 		}
 	}
 	for side, extent := range x.walls {
@@ -92,31 +92,23 @@ func (x *extents) propagate(side int) {
 
 // balance uses that the terms of an equality move by zero in all, so none can
 // go one way by more than the others can go the other.
-func (x *extents) balance(row, way int) {
-	columns, values := x.program.A.Row(row)
-	term := func(k int) (side int, rate float64) {
-		m := x.program.Members[columns[k]]
-		if rate = values[k] * m.Rate * x.body.lengths[m.Wall]; rate > 0 {
-			return 2*m.Wall + way, rate
-		}
-		return 2*m.Wall + 1 - way, -rate
-	}
+func (x *extents) balance(terms []flow, way int) {
 	sum, open := 0.0, -1
-	for k := range values {
-		switch side, rate := term(k); {
-		case !math.IsInf(x.walls[side], 1):
-			sum += rate * x.walls[side]
+	for k, f := range terms {
+		switch extent := x.walls[f.side^way]; {
+		case !math.IsInf(extent, 1):
+			sum += f.rate * extent
 		case open >= 0:
 			return
 		default:
 			open = k
 		}
 	}
-	for k := range values {
-		if side, rate := term(k); open < 0 {
-			x.shrink(&x.walls[side^1], sum*(1+Margin)/rate-x.walls[side])
+	for k, f := range terms {
+		if side := f.side ^ way; open < 0 {
+			x.shrink(&x.walls[side^1], sum*(1+Margin)/f.rate-x.walls[side])
 		} else if k == open {
-			x.shrink(&x.walls[side^1], sum*(1+Margin)/rate)
+			x.shrink(&x.walls[side^1], sum*(1+Margin)/f.rate)
 		}
 	}
 }

@@ -43,6 +43,8 @@ type pusher struct {
 	bounds []Bound
 	cost   []float64
 	pushes int
+	// moved says that a limit has changed since the last push.
+	moved bool
 	// entryFee is about what the first push costs, less what seekers have spent to put it off.
 	entryFee int
 }
@@ -75,11 +77,12 @@ func (p *pusher) start() {
 		p.move(side, b.At)
 	}
 	p.solver.Crash()
+	p.moved = false
 }
 
 // move puts a side's bound at a new place.
 func (p *pusher) move(side int, to float64) {
-	p.bounds[side].At = to
+	p.bounds[side].At, p.moved = to, true
 	variable, limits := p.bounds[side].Variable, [2]float64{math.Inf(-1), math.Inf(1)}
 	for _, b := range p.bounds[side&^1:][:2] {
 		if b.Variable == variable && b.Reach < 0 {
@@ -99,40 +102,53 @@ func (p *pusher) judge(ctx context.Context, side int) proof {
 	if p.solver == nil {
 		p.start()
 	}
-	b := p.bounds[side]
-	if b.Variable < 0 || Margin*math.Abs(b.Reach) < 1e-14*math.Abs(b.At) {
+	if !p.sharp(side) || !p.push(ctx, []int{side}, []float64{p.limits[side]}) {
 		return proof{}
 	}
-	p.pushes++
-	p.cost[b.Variable] = -1 / b.Reach
-	p.solver.SetCost(p.cost)
-	p.cost[b.Variable] = 0
-	// The solver goes on faster while no limit changes.
-	if p.limits[side] > far {
-		if found := p.push(ctx, side, b); found.verdict != Dropped || found.bound < (1-clearance)*p.limits[side] {
-			return found
+	b := p.bounds[side]
+	if p.height(side, b) > (1-clearance)*p.limits[side] {
+		for other, o := range p.bounds {
+			if p.verdicts[other] == Dropped && !math.IsInf(o.At, 0) {
+				p.move(other, math.Copysign(math.Inf(1), o.Reach))
+			}
+		}
+		p.move(side, b.At+room*b.Reach)
+		defer p.move(side, b.At)
+		if p.solver.Solve(ctx) != nil {
+			return proof{}
 		}
 	}
-	for other, o := range p.bounds {
-		if p.verdicts[other] == Dropped && !math.IsInf(o.At, 0) {
-			p.move(other, math.Copysign(math.Inf(1), o.Reach))
-		}
+	if height := p.height(side, b); height <= (1+Margin)*p.limits[side] {
+		return proof{verdict: Dropped, bound: height + Margin*p.limits[side]}
 	}
-	p.move(side, b.At+room*b.Reach)
-	defer p.move(side, b.At)
-	return p.push(ctx, side, b)
+	return proof{verdict: Needed}
 }
 
-// push goes as far as it can towards and beyond a side's true bound.
-func (p *pusher) push(ctx context.Context, side int, b Bound) proof {
-	if p.solver.Solve(ctx) != nil {
-		return proof{}
+// sharp reports whether a side is a bound of the solver's, with a margin above its round-off.
+func (p *pusher) sharp(side int) bool {
+	b := p.bounds[side]
+	return b.Variable >= 0 && Margin*math.Abs(b.Reach) >= 1e-14*math.Abs(b.At)
+}
+
+// push maximises the sum of some sides' heights, each in its own unit, and reports whether it could.
+func (p *pusher) push(ctx context.Context, sides []int, units []float64) bool {
+	// New limits are met under the old cost, in a few steps. With both new it would take hundreds.
+	if p.moved {
+		p.moved = false
+		_ = p.solver.Solve(ctx) // the next solve does not depend on its success
 	}
-	beyond := (p.solver.Value(b.Variable) - b.At) / b.Reach
-	if beyond > Margin {
-		return proof{verdict: Needed}
+	for k, side := range sides {
+		p.cost[p.bounds[side].Variable] -= p.limits[side] / units[k] / p.bounds[side].Reach
 	}
-	return proof{verdict: Dropped, bound: p.limits[side] * (1 + Margin + beyond)}
+	p.solver.SetCost(p.cost)
+	clear(p.cost)
+	p.pushes++
+	return p.solver.Solve(ctx) == nil
+}
+
+// height returns how far the optimum lies towards a side, whose true bound is given.
+func (p *pusher) height(side int, b Bound) float64 {
+	return p.limits[side] * (1 + (p.solver.Value(b.Variable)-b.At)/b.Reach)
 }
 
 // price is about what a push costs, in a seeker's units of work.

@@ -10,12 +10,12 @@
 //
 //	aᵢ = Σ yⱼ aⱼ  and  bᵢ ≥ Σ yⱼ bⱼ,  with all yⱼ ≥ 0.
 //
-// Four methods go from the cheapest to the dearest. Interval arithmetic drops
-// sides that are far away. A coordinate walk marks those that it hits (Berbee and
-// others, Mathematical Programming 37, 1987). Most others are settled by seeking the
-// nearest point beyond them (Goldfarb and Idnani, Mathematical Programming 27, 1983),
-// which costs the cube of the number of sides in the way. Where those are many, the
-// simplex method takes over, as it can go on from one side to the next.
+// The methods go from the cheapest to the dearest. Interval arithmetic drops sides that are
+// far away. A coordinate walk marks those that it hits (Berbee and others, Mathematical
+// Programming 37, 1987). Many follow from a single equality. Most others are settled by seeking
+// the nearest point beyond them (Goldfarb and Idnani, Mathematical Programming 27, 1983),
+// which costs the cube of the number of sides in the way. Where those are many, the simplex
+// method takes over, as it can go on from one side to the next, and rule out a crowd at once.
 package redundancy
 
 import (
@@ -111,7 +111,7 @@ func OfBody(ctx context.Context, normals *sparse.Matrix, limits []float64, progr
 	// One early proof may settle hundreds of sides, so batches start small.
 	const firstBatch, lastBatch = 2, 128
 	b := newBody(normals, limits)
-	t := &trial{body: b, known: newExtents(b, program), pusher: newPusher(b, program), seekers: make([]*seeker, parallel.Workers(threads, lastBatch))}
+	t := newTrial(b, program, parallel.Workers(threads, lastBatch))
 	t.known.settle()
 	b.walk(ctx)
 	queue := b.undecided()
@@ -120,6 +120,7 @@ func OfBody(ctx context.Context, normals *sparse.Matrix, limits []float64, progr
 		batch := queue[:min(size, len(queue))]
 		t.judge(ctx, batch)
 		t.known.settle()
+		t.dropCrowds(ctx, queue)
 		queue = slices.DeleteFunc(queue[len(batch):], func(side int) bool { return b.verdicts[side] != Undecided })
 	}
 	return b.verdicts, ctx.Err()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/carom-mc/carom/internal/linalg/sparse"
 	"github.com/carom-mc/carom/internal/run/random"
 )
@@ -92,6 +94,46 @@ func TestTheFirstOfTwoAlikeIsKept(t *testing.T) {
 	got, err := OfBody(t.Context(), normals, limits, program, 2, nil)
 	if want := slices.Repeat([]Verdict{Needed, Needed, Dropped, Dropped}, pairs); err != nil || !slices.Equal(got[2*n:], want) {
 		t.Errorf("got %v and %v", got[2*n:], err)
+	}
+}
+
+func TestOneEqualityImpliesASideThatOnlyTouches(t *testing.T) {
+	slabs, widths, want := corners(8, 10)
+	normals, limits, program := cutCube(8, slabs, widths)
+	e := newEqualities(newBody(normals, limits), program)
+	for side, verdict := range want {
+		if got := e.judge(side).verdict; (got == Dropped) != (verdict == Dropped) {
+			t.Errorf("side %d: the equalities say %d, want %d", side, got, verdict)
+		}
+	}
+}
+
+// The cube's lower sides are near, and its upper ones far. A slab on the sum of the
+// coordinates hides those, but for the few that weigh little in it.
+func TestACrowdDropsOnlySidesThatAreNotTouched(t *testing.T) {
+	const n, upper = 40, 1000.0
+	slab := slices.Repeat([]float64{1}, n)
+	slab[3], slab[n-2], slab[n-1] = 0.01, 0.0999, 0.1
+	room := 0.1*(upper+1) - floats.Sum(slab)
+	normals, limits, program := cutCube(n, [][]float64{slab}, []float64{room})
+	for j := range n {
+		limits[2*j+1], program.Bounds[2*j+1] = upper, Bound{j, upper, upper}
+	}
+	trial := newTrial(newBody(normals, limits), program, 1)
+	trial.crowds.credit = 100
+	trial.pusher.start()
+	trial.dropCrowds(t.Context(), trial.undecided())
+	dropped := 0
+	for j, weight := range slab {
+		if trial.verdicts[2*j+1] == Dropped {
+			dropped++
+		}
+		if reach := 0.1*(upper+1)/weight - 1; trial.known.walls[2*j+1] < min(reach, upper)*(1-Margin) || weight < 1 && trial.verdicts[2*j+1] == Dropped {
+			t.Errorf("coordinate %d reaches %g, but has the extent %g and the verdict %d", j, reach, trial.known.walls[2*j+1], trial.verdicts[2*j+1])
+		}
+	}
+	if dropped != n-3 || trial.pusher.pushes > 5 {
+		t.Errorf("%d pushes dropped %d sides", trial.pusher.pushes, dropped)
 	}
 }
 

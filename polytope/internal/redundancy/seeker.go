@@ -1,6 +1,7 @@
 package redundancy
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -81,11 +82,14 @@ func (s *seeker) height(side int) float64 {
 	if len(values) == len(s.z) {
 		return sign(side) * simd.Dot64(values, s.z)
 	}
-	sum := 0.0
-	for k, j := range columns {
-		sum += values[k] * s.z[j]
+	z, even, odd, k := s.z, 0.0, 0.0, 1
+	for values = values[:len(columns)]; k < len(columns); k += 2 {
+		even, odd = even+values[k-1]*z[columns[k-1]], odd+values[k]*z[columns[k]]
 	}
-	return sign(side) * sum
+	if k == len(columns) {
+		even += values[k-1] * z[columns[k-1]]
+	}
+	return sign(side) * (even + odd)
 }
 
 // limit is a side's limit in this search.
@@ -106,7 +110,7 @@ func (s *seeker) excess(side int, height float64) float64 {
 	return height - limit - s.blur - Margin/4*(math.Abs(limit)+s.push)
 }
 
-// survey lists every side that the point breaks.
+// survey lists the sides that the point breaks the most.
 func (s *seeker) survey() {
 	clear(s.y)
 	for _, j := range s.span.used {
@@ -115,8 +119,9 @@ func (s *seeker) survey() {
 			simd.AddScaled64(s.y, s.z[j], rates)
 			continue
 		}
+		y, step, rates := s.y, s.z[j], rates[:len(walls)]
 		for e, wall := range walls {
-			s.y[wall] += s.z[j] * rates[e]
+			y[wall] += step * rates[e]
 		}
 	}
 	for wall, y := range s.y {
@@ -125,6 +130,13 @@ func (s *seeker) survey() {
 		} else if -y > s.limits[2*wall] {
 			s.broken = append(s.broken, 2*wall)
 		}
+	}
+	// To rest on the worst few mends most of the others, and each that is listed is measured at every step.
+	const mostListed = 32
+	if len(s.broken) > mostListed {
+		excess := func(side int) float64 { return s.excess(side, sign(side)*s.y[side/2]) }
+		slices.SortFunc(s.broken, func(a, b int) int { return cmp.Compare(excess(b), excess(a)) })
+		s.broken = s.broken[:mostListed]
 	}
 	s.broken = append(s.broken, s.target)
 }

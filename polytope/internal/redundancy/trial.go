@@ -15,9 +15,20 @@ type trial struct {
 	known   *extents
 	seekers []*seeker
 	pusher  *pusher
+	crowds  crowds
+}
+
+func newTrial(b *body, program Program, workers int) *trial {
+	return &trial{
+		body: b, known: newExtents(b, newEqualities(b, program)), seekers: make([]*seeker, workers),
+		pusher: newPusher(b, program), crowds: crowds{size: 4 * leastCrowd, alone: make([]bool, len(b.limits))},
+	}
 }
 
 func (t *trial) seek(ctx context.Context, worker, side, budget int) proof {
+	if p := t.known.equalities.judge(side); p.verdict == Dropped {
+		return p
+	}
 	if t.seekers[worker] == nil {
 		t.seekers[worker] = newSeeker(t.body)
 	}
@@ -26,12 +37,12 @@ func (t *trial) seek(ctx context.Context, worker, side, budget int) proof {
 
 // budget is how much seeking is worth trying before a push.
 func (t *trial) budget(side int) int {
-	// A near side is likely to be needed, and the way back from beyond one makes a push dearer.
-	const thrift, patience = 16, 4
+	// A far side is likely to be hidden behind more sides than a seeker can afford.
+	const thrift = 4
 	if t.limits[side] > far {
 		return t.pusher.entryFee + t.pusher.price()/thrift
 	}
-	return t.pusher.entryFee + t.pusher.price()*patience
+	return t.pusher.entryFee + t.pusher.price()
 }
 
 // judge seeks beyond some sides all at once, and then settles them in order.
@@ -50,16 +61,22 @@ func (t *trial) judge(ctx context.Context, sides []int) {
 		if p.verdict == Undecided && ctx.Err() == nil {
 			if p = t.pusher.judge(ctx, side); p.verdict == Undecided {
 				p = t.seek(ctx, 0, side, math.MaxInt)
+			} else if t.limits[side] > far && t.untouched(side, p) {
+				t.crowds.credit++
 			}
 		}
 		t.record(side, p)
 	}
 }
 
+func (t *trial) untouched(side int, p proof) bool {
+	return p.verdict == Dropped && p.bound <= (1-clearance)*t.limits[side]
+}
+
 // stale reports whether a side touches the body, and its proof leans on one that has
 // been dropped since. Two sides that nearly coincide each imply the other.
 func (t *trial) stale(side int, p proof) bool {
-	return p.bound > (1-clearance)*t.limits[side] && slices.ContainsFunc(p.terms, func(u term) bool { return t.verdicts[u.side] == Dropped })
+	return !t.untouched(side, p) && slices.ContainsFunc(p.terms, func(u term) bool { return t.verdicts[u.side] == Dropped })
 }
 
 func (t *trial) record(side int, p proof) {
