@@ -37,13 +37,27 @@ func (s *System) Describe() Description { return s.describe(nil, nil) }
 
 // DescribeLoops is [System.Describe], and also marks the variables that only bounds of the
 // artificial size hold. A size of zero means [System.ArtificialBound].
-func (s *System) DescribeLoops(ctx context.Context, artificial float64) (d Description, err error) {
+func (s *System) DescribeLoops(ctx context.Context, artificial float64) (Description, error) {
+	return s.describeLoops(ctx, artificial, s.Loops)
+}
+
+// Describe is [System.DescribeLoops] for points that have lost their cycles, so that only
+// fluxes between unlimited exchanges are marked.
+func (r *LoopRemover) Describe(ctx context.Context, artificial float64) (Description, error) {
+	d, err := r.given.describeLoops(ctx, artificial, func(context.Context) ([]bool, error) { return r.inLoop, nil })
+	for j, v := range d.Variables {
+		d.Variables[j].Loop = v.Loop && !v.Cycle
+	}
+	return d, err
+}
+
+func (s *System) describeLoops(ctx context.Context, artificial float64, findCycles func(context.Context) ([]bool, error)) (d Description, err error) {
 	loops, cycles := make([]bool, len(s.Variables)), []bool(nil)
 	if artificial = cmp.Or(artificial, s.ArtificialBound()); !math.IsInf(artificial, 1) {
 		loops, err = s.Unlimited(ctx, artificial)
 	}
 	if slices.Contains(loops, true) {
-		cycles, err = s.Loops(ctx)
+		cycles, err = findCycles(ctx)
 	}
 	if err != nil {
 		return d, fmt.Errorf("looking for loops: %w", err)

@@ -23,8 +23,10 @@ type LoopRemover struct {
 	// Variables lists those that it may change.
 	Variables []int
 
-	system   *System
-	balances *sparse.Matrix // on Variables
+	// system is the given one without its round-off.
+	given, system *System
+	inLoop        []bool
+	balances      *sparse.Matrix // on Variables
 	// rows are the system's, and then the sums that keep their values. guards lists those
 	// on Variables that are not balances.
 	rows   []Row
@@ -50,8 +52,8 @@ func (s *System) NewLoopRemover(ctx context.Context, measured ...Measurement) (*
 	if err != nil {
 		return nil, err
 	}
-	s = s.withoutRoundOff()
-	r := &LoopRemover{system: s, Variables: sparse.Where(len(inLoop), func(j int) bool { return inLoop[j] })}
+	r := &LoopRemover{given: s, system: s.withoutRoundOff(), inLoop: inLoop, Variables: sparse.Where(len(inLoop), func(j int) bool { return inLoop[j] })}
+	s = r.system
 	r.rows = append(slices.Clip(s.Rows), Row{Name: "the objective", Terms: s.Objective.Terms})
 	for _, m := range measured {
 		r.rows = append(r.rows, Row{Name: "the measurement of " + m.Name, Terms: m.Terms})

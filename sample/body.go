@@ -48,13 +48,14 @@ func prepareAndWalk(ctx context.Context, opts Options, prepare func() (Target, e
 // BodyTarget rounds a region and chooses its walk. The target can serve any
 // number of runs.
 func BodyTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
-	if opts.Loopless {
-		return looplessBodyTarget(ctx, region, opts)
-	}
+	return describedTarget(ctx, region, opts, bodyTarget)
+}
+
+func bodyTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
 	opts.Walk = strings.ToLower(opts.Walk)
 	if density, ok := region.AsPolytope(); ok && (density == nil || opts.Density == nil) && polytopeWalks[opts.Walk] != nil {
 		opts.Density = cmp.Or(density, opts.Density)
-		target, err := PolytopeTarget(ctx, region.System, opts)
+		target, err := polytopeTarget(ctx, region, opts)
 		if density != nil {
 			target.Law = "log-density " + region.LogDensity.Name
 		}
@@ -128,10 +129,7 @@ func chartTarget(ctx context.Context, region body.Region, opts Options, walks wa
 func newChartTarget(problem *rounding.Problem, chart *rounding.Chart, kernel walk.Kernel, proved bool) Target {
 	target := Target{
 		Kernel: kernel, Variables: problem.System.Variables, Readouts: chart.Readouts(), restrictions: problem.System.Notes, charted: true,
-		Subject: Subject{
-			Model: problem.System.Name, Dimension: chart.Dimension(), Notes: slices.Clone(chart.Notes),
-			Description: problem.System.Describe(), Unproved: !proved,
-		},
+		Subject: Subject{Model: problem.System.Name, Dimension: chart.Dimension(), Notes: slices.Clone(chart.Notes), Unproved: !proved},
 	}
 	if problem.Density != nil {
 		target.Law = "log-density " + problem.Density.Name

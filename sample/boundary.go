@@ -24,10 +24,14 @@ func Boundary(ctx context.Context, region body.Region, opts Options) (*Run, erro
 }
 
 // BoundaryTarget is to [Boundary] as [BodyTarget] is to [Body].
-func BoundaryTarget(ctx context.Context, region body.Region, opts Options) (target Target, err error) {
+func BoundaryTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
 	if opts.Loopless {
 		return Target{}, errLoopless
 	}
+	return describedTarget(ctx, region, opts, boundaryTarget)
+}
+
+func boundaryTarget(ctx context.Context, region body.Region, opts Options) (target Target, err error) {
 	if takesCones(region, opts) {
 		target, err = coneTarget(ctx, region.System, opts)
 	}

@@ -38,7 +38,7 @@ func curvedTarget(ctx context.Context, region body.Region, opts Options) (target
 	system := region.System
 	target = Target{
 		Variables: system.Variables, Readouts: b.Readouts, restrictions: system.Notes,
-		Subject: Subject{Model: system.Name, Dimension: b.Dimension, Notes: slices.Concat(system.Notes, b.Notes), Description: system.Describe()},
+		Subject: Subject{Model: system.Name, Dimension: b.Dimension, Notes: slices.Concat(system.Notes, b.Notes)},
 	}
 	if b.Dimension > 0 {
 		target.Kernel = b

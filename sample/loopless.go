@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/suggest"
@@ -15,22 +14,13 @@ import (
 	"github.com/carom-mc/carom/walk"
 )
 
-// looplessTarget prepares a target, and has each of its draws freed of loops. Every
-// variable that may change gets a coordinate of its own, after those of the walk.
-func looplessTarget(ctx context.Context, system *polytope.System, opts Options, prepare func(Options) (Target, error)) (Target, error) {
-	opts.Loopless = false
-	target, err := prepare(opts)
-	if err != nil {
-		return Target{}, err
-	}
-	remover, err := system.NewLoopRemover(ctx, opts.Measurements...)
-	if err != nil {
-		return Target{}, err
-	}
+// withoutLoops has each of a target's draws freed of loops. Every variable that may
+// change gets a coordinate of its own, after those of the walk.
+func withoutLoops(ctx context.Context, target Target, remover *polytope.LoopRemover, threads int) (Target, error) {
 	target.Law = cmp.Or(target.Law, "uniform") + ", with loops removed"
 	k := &looplessKernel{
 		Kernel: target.Kernel, remover: remover, walked: Run{variables: target.Variables, readouts: target.Readouts},
-		turns: make(chan struct{}, parallel.Workers(opts.Threads, maxChains)),
+		turns: make(chan struct{}, parallel.Workers(threads, maxChains)),
 	}
 	target.Readouts = slices.Clone(target.Readouts)
 	for _, j := range remover.Variables {
@@ -50,13 +40,6 @@ func looplessTarget(ctx context.Context, system *polytope.System, opts Options, 
 	state.add(forced)
 	target.Notes = append(target.Notes, state.notes(target.Variables)...)
 	return target, err
-}
-
-func looplessBodyTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
-	if region.Body != nil || region.System == nil {
-		return Target{}, errLoopless
-	}
-	return looplessTarget(ctx, region.System, opts, func(opts Options) (Target, error) { return BodyTarget(ctx, region, opts) })
 }
 
 var errLoopless = fault.Invalid("loops can only be removed from draws inside a model whose constraints are all linear")

@@ -27,6 +27,10 @@ type Options struct {
 	// Loopless takes the internal cycles out of each draw before it is kept and judged;
 	// see [polytope.LoopRemover]. The notes name any that a limit forces.
 	Loopless bool
+	// Ranges adds each variable's exact range to the run's Description, which always marks
+	// the fluxes that only artificial bounds hold. Undescribed leaves it empty, and spares its
+	// linear programs.
+	Ranges, Undescribed bool
 	// Walk is one of [Walks]. By default the fastest is chosen.
 	Walk string
 	// Chains is the number of chains, which is rounded up to fill the walk's

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/body"
 	"github.com/carom-mc/carom/internal/engine/billiard"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
@@ -25,13 +26,14 @@ func Polytope(ctx context.Context, system *polytope.System, opts Options) (*Run,
 // PolytopeTarget reduces and rounds a system's body and chooses its walk. The
 // target can serve any number of runs.
 func PolytopeTarget(ctx context.Context, system *polytope.System, opts Options) (Target, error) {
-	if opts.Loopless {
-		return looplessTarget(ctx, system, opts, func(opts Options) (Target, error) { return PolytopeTarget(ctx, system, opts) })
-	}
+	return describedTarget(ctx, body.Region{System: system}, opts, polytopeTarget)
+}
+
+func polytopeTarget(ctx context.Context, region body.Region, opts Options) (Target, error) {
 	if err := opts.validate(); err != nil {
 		return Target{}, err
 	}
-	system = system.AsKeptIn(opts.Checkpoint)
+	system := region.System.AsKeptIn(opts.Checkpoint)
 	body, err := system.Round(ctx, polytope.RoundOptions{
 		Density: opts.Density, Parsimony: opts.Parsimony, Measurements: opts.Measurements,
 		Threads: opts.Threads, Progress: opts.Progress, Checkpoint: opts.Checkpoint,
@@ -57,7 +59,6 @@ func newPolytopeTarget(system *polytope.System, body *polytope.Rounded) Target {
 		Subject: Subject{
 			Model: system.Name, Law: lawOf(body.Calibration), Calibration: body.Calibration,
 			Dimension: body.Dimension() - body.Auxiliary, Notes: slices.Concat(system.Notes, body.Notes),
-			Description: system.Describe(),
 		},
 	}
 }

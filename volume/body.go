@@ -130,7 +130,7 @@ func shareOfPolytope(ctx context.Context, problem *rounding.Problem, opts Option
 	if problem.Density != nil || len(problem.System.Variables) < leastVariables {
 		return nil, nil
 	}
-	target, err := sample.PolytopeTarget(ctx, problem.System, sample.Options{Threads: opts.Threads, Progress: opts.Progress})
+	target, err := sample.PolytopeTarget(ctx, problem.System, sample.Options{Undescribed: true, Threads: opts.Threads, Progress: opts.Progress})
 	if errors.Is(err, carom.ErrNoAnswer) {
 		return nil, nil
 	} else if err != nil {

@@ -173,10 +173,11 @@ func (w *worker) sample(ctx context.Context, task batch.Task, c *condition, figu
 			figures.Optimum, figures.Maximizes = optimum, objective.Maximize
 		}
 	}
-	if task.Name == task.Reference {
-		description, _ := c.describeLoops(ctx, r.System)
-		figures.Loops = slices.DeleteFunc(description.Variables, func(v polytope.Described) bool { return !v.Loop })
+	isReference := task.Name == task.Reference
+	c.built, c.opts.Undescribed = r, c.Output == "" && c.Shards == 0 && !isReference
+	found, err := c.Run(ctx, []string{task.Model})
+	if isReference {
+		figures.Loops = slices.DeleteFunc(c.described.Variables, func(v polytope.Described) bool { return !v.Loop })
 	}
-	c.built = r
-	return c.Run(ctx, []string{task.Model})
+	return found, err
 }

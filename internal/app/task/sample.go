@@ -23,10 +23,10 @@ import (
 // Draws says what is to be drawn, and how much of it.
 type Draws struct {
 	Region
-	boundary, ranges bool
-	measured         string
-	opts             sample.Options
-	flags            *pflag.FlagSet
+	boundary bool
+	measured string
+	opts     sample.Options
+	flags    *pflag.FlagSet
 }
 
 // defaultDraws is what package sample gives if no size is asked for.
@@ -42,7 +42,7 @@ func (d *Draws) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&d.measured, "measured", "", "make the means agree with this `FILE`, a sheet of id,value,sd")
 	flags.BoolVar(&d.opts.Loopless, "loopless", false, "take the internal cycles out of each draw, keeping its exchanges and objective")
 	flags.BoolVar(&d.boundary, "boundary", false, "draw from the surface, uniformly by area")
-	flags.BoolVar(&d.ranges, "ranges", false, "also keep each variable's exact range in the run, for its histograms")
+	flags.BoolVar(&d.opts.Ranges, "ranges", false, "also keep each variable's exact range in the run, for its histograms")
 	flags.StringVar(&d.opts.Walk, "walk", "", "one of "+strings.Join(sample.Walks(), ", ")+" (default: the fastest on this body)")
 	flags.IntVar(&d.opts.Chains, "chains", 0, "number of chains; more can use more cores (default: 8 to 64, by the size of the run)")
 }
@@ -83,6 +83,9 @@ type Sample struct {
 	Law NormalLaw
 	// Shards asks only for a plan of that many, and Shard for one of them.
 	Shards, Shard int
+
+	// described is what Run has found out about the model.
+	described polytope.Description
 }
 
 // Run samples the model that inputs names.
@@ -107,11 +110,11 @@ func (t *Sample) Run(ctx context.Context, inputs []string) (result.Result, error
 	read := time.Since(start)
 
 	t.opts.Seed, t.opts.Threads, t.opts.Progress, t.opts.Checkpoint = t.Seed, t.Threads, t.Progress, t.Checkpoint
-	target, err := t.describedTarget(ctx, r)
+	target, err := t.target(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if t.Shards+t.Shard > 0 {
+	if t.described = target.Description; t.Shards+t.Shard > 0 {
 		return t.inShards(ctx, target)
 	}
 	prepared := time.Since(start) - read
