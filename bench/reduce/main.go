@@ -2,7 +2,7 @@
 
 // Command reduce times carom reduce beside HiGHS on a flux model, and beside
 // cddlib and lrs (Debian's libcdd-tools and lrslib) on the .ine files. With -against
-// it times an earlier commit too, on that model and on simplices of growing size.
+// it times an earlier commit too, on several flux models and on simplices of growing size.
 package main
 
 import (
@@ -33,8 +33,9 @@ var highs string
 var carom string
 
 var (
-	model = flag.String("model", "iJO1366.xml.gz", "the flux model, or empty for none")
-	files = flag.String("files", "*.ine", "pattern of the .ine files")
+	model  = flag.String("model", "iJO1366.xml.gz", "the flux model for HiGHS, or empty for none")
+	models = flag.String("models", "iMM904.xml.gz,iJO1366.xml.gz,iML1515.xml.gz,RECON1.xml.gz,yeast-GEM.mat", "the flux models for each build, between commas")
+	files  = flag.String("files", "*.ine", "pattern of the .ine files")
 )
 
 func main() {
@@ -60,7 +61,7 @@ func main() {
 // A brief one is given the best of several runs.
 func timed(program string, args ...string) (seconds float64, out []byte, err error) {
 	var times []float64
-	for len(times) == 0 || len(times) < 5 && times[0] < 0.1 {
+	for len(times) == 0 || len(times) < 5 && floats.Sum(times) < 1 {
 		run := exec.Command(program, args...)
 		if out, err = run.Output(); err != nil {
 			return 0, nil, fmt.Errorf("%s %s: %w", program, strings.Join(args, " "), err)
@@ -81,8 +82,8 @@ func compareBuilds(builds []harness.Build) error {
 		}
 		paths = append(paths, path)
 	}
-	if *model != "" {
-		paths = append(paths, harness.Data("models/"+*model))
+	for name := range strings.FieldsSeq(strings.ReplaceAll(*models, ",", " ")) {
+		paths = append(paths, harness.Data("models/"+name))
 	}
 	titles := []string{"CPU ms"}
 	for _, build := range builds {

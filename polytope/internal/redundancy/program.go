@@ -43,6 +43,8 @@ type pusher struct {
 	bounds []Bound
 	cost   []float64
 	pushes int
+	// firstPivots were those of the first push, which tell nothing of the others.
+	firstPivots int
 	// moved says that a limit has changed since the last push.
 	moved bool
 	// entryFee is about what the first push costs, less what seekers have spent to put it off.
@@ -142,8 +144,11 @@ func (p *pusher) push(ctx context.Context, sides []int, units []float64) bool {
 	}
 	p.solver.SetCost(p.cost)
 	clear(p.cost)
-	p.pushes++
-	return p.solver.Solve(ctx) == nil
+	err := p.solver.Solve(ctx)
+	if p.pushes++; p.pushes == 1 {
+		p.firstPivots = p.solver.Pivots
+	}
+	return err == nil
 }
 
 // height returns how far the optimum lies towards a side, whose true bound is given.
@@ -154,8 +159,8 @@ func (p *pusher) height(side int, b Bound) float64 {
 // price is about what a push costs, in a seeker's units of work.
 func (p *pusher) price() int {
 	passes := passesPerPush
-	if p.pushes > 0 {
-		passes += passesPerPivot * p.solver.Pivots / p.pushes
+	if p.pushes > 1 {
+		passes += passesPerPivot * (p.solver.Pivots - p.firstPivots) / (p.pushes - 1)
 	}
 	return passes * p.size()
 }

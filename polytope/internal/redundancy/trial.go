@@ -16,6 +16,8 @@ type trial struct {
 	seekers []*seeker
 	pusher  *pusher
 	crowds  crowds
+
+	savedNear, savedFar int
 }
 
 func newTrial(b *body, program Program, workers int) *trial {
@@ -35,14 +37,39 @@ func (t *trial) seek(ctx context.Context, worker, side, budget int) proof {
 	return t.seekers[worker].judge(ctx, side, budget)
 }
 
+// A search is brief if it costs less than this part of a push.
+const brief = 16
+
+// account returns the work that long searches have saved on sides like this one. Far sides have
+// their own, since they are often hidden behind more sides than a seeker can afford.
+func (t *trial) account(side int) *int {
+	if t.limits[side] > far {
+		return &t.savedFar
+	}
+	return &t.savedNear
+}
+
 // budget is how much seeking is worth trying before a push.
 func (t *trial) budget(side int) int {
-	// A far side is likely to be hidden behind more sides than a seeker can afford.
-	const thrift = 4
-	if t.limits[side] > far {
-		return t.pusher.entryFee + t.pusher.price()/thrift
+	if *t.account(side) < 0 {
+		return t.pusher.entryFee + t.pusher.price()/brief
 	}
 	return t.pusher.entryFee + t.pusher.price()
+}
+
+// charge enters a search in the accounts. A debt is slowly forgiven, so that long searches are tried again.
+func (t *trial) charge(side int, p proof) {
+	price, saved := t.pusher.price(), t.account(side)
+	switch {
+	case t.pusher.entryFee > 0:
+		t.pusher.entryFee = max(0, t.pusher.entryFee-max(0, p.work-price))
+	case p.verdict == Undecided && p.work < price/2:
+		*saved += price / brief
+	case p.verdict == Undecided:
+		*saved -= p.work
+	case p.work > price/brief:
+		*saved += price - p.work
+	}
 }
 
 // judge seeks beyond some sides all at once, and then settles them in order.
@@ -53,7 +80,7 @@ func (t *trial) judge(ctx context.Context, sides []int) {
 	})
 	for k, side := range sides {
 		p := proofs[k]
-		t.pusher.entryFee = max(0, t.pusher.entryFee-max(0, p.work-t.pusher.price()))
+		t.charge(side, p)
 		// Pushes may have proved dearer since the search was given up.
 		if t.stale(side, p) || p.verdict == Undecided && t.budget(side) > 2*p.work {
 			p = t.seek(ctx, 0, side, t.budget(side))
