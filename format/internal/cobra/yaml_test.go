@@ -60,7 +60,7 @@ func TestYAML(t *testing.T) {
 
 func TestRAVENDoesNotEscapeItsTexts(t *testing.T) {
 	const name = `the "so-called" C/C=C\C \`
-	content := strings.NewReplacer(`- id: "1"`, `- id: "1"`+"\n      - name: \""+name+`"`, `"Uptake"`, `"5" ends"`, `"demo"`, `"a "demo""`).Replace(raven[:strings.Index(raven, "- ec-rxns")])
+	content := strings.NewReplacer(`- id: "1"`, `- id: "1"`+"\n      - name: \""+name+`"`, `"Uptake"`, `"5" ends"`, `"demo"`, `"a "demo""`).Replace(raven)
 	for _, lineEnd := range []string{"\n", "\r\n"} {
 		s, err := cobra.ReadYAML(strings.NewReader(strings.ReplaceAll(content, "\n", lineEnd)))
 		if err != nil {
