@@ -16,8 +16,6 @@ import (
 type certificate struct {
 	y []dd.Float
 	z []float64
-	// shares splits the sums by variable, each row counting for its first.
-	shares []sums
 	sums
 }
 
@@ -41,52 +39,48 @@ type sums struct {
 // spillMargin allows for a point at which the variables that spill are larger.
 const spillMargin = 100
 
-func (s *sums) add(t sums) {
-	*s = sums{
-		s.gap + t.gap, s.leak + t.leak, s.flood + t.flood, s.magnitude + t.magnitude, s.weight + t.weight,
-		s.room + t.room, s.limits + t.limits, s.spill + t.spill, s.spilling + t.spilling,
-	}
-}
-
 // certify checks multipliers y near the point x, whose residual is given. That
 // keeps the terms of gap small. Sizes holds the size of what is in each row's B.
 func (p *Problem) certify(y, x, missed []dd.Float, sizes []float64) certificate {
-	c := certificate{y: y, z: dd.Round(p.A.Combine(y)), shares: make([]sums, len(x))}
+	c := certificate{y: y}
+	c.z = p.tally(y, x, missed, sizes, func(int) *sums { return &c.sums })
+	return c
+}
+
+// tally returns z, and adds each variable's terms to the sums of its part. A row counts
+// for its first variable, or for −1 if it has none.
+func (p *Problem) tally(y, x, missed []dd.Float, sizes []float64, partOf func(variable int) *sums) []float64 {
+	z := dd.Round(p.A.Combine(y))
 	for j, terms := range p.A.CombinedMagnitudes(y) {
-		share, size := &c.shares[j], 1+math.Abs(x[j].Hi)
-		if math.Abs(c.z[j]) <= cancelled*terms {
-			share.spill, share.spilling, c.z[j] = math.Abs(c.z[j]*x[j].Hi), terms*math.Abs(x[j].Hi), 0
+		part, weight, value := partOf(j), math.Abs(z[j]), math.Abs(x[j].Hi)
+		if weight <= cancelled*terms {
+			part.spill, part.spilling, z[j] = part.spill+weight*value, part.spilling+terms*value, 0
 			continue
 		}
-		share.weight = math.Abs(c.z[j])
-		share.magnitude = share.weight * math.Abs(x[j].Hi)
-		bound := p.pressed(j, c.z[j])
+		part.weight, part.magnitude = part.weight+weight, part.magnitude+weight*value
+		bound := p.pressed(j, z[j])
 		if finite(bound) {
-			share.room, share.limits = -c.z[j]*bound, math.Abs(c.z[j]*bound)
+			part.room, part.limits = part.room-z[j]*bound, part.limits+math.Abs(z[j]*bound)
 		}
-		if distance := math.Abs(x[j].Minus(bound)); distance <= size {
-			share.gap = share.weight * distance
+		if distance, size := math.Abs(x[j].Minus(bound)), 1+value; distance <= size {
+			part.gap += weight * distance
 		} else {
-			share.leak, share.flood = share.weight*size, share.weight*min(distance, 1e12*size)
+			part.leak, part.flood = part.leak+weight*size, part.flood+weight*min(distance, 1e12*size)
 		}
 	}
 	for i, weight := range y {
-		share := &c.sums
-		if columns, _ := p.A.Row(i); len(columns) > 0 {
-			share = &c.shares[columns[0]]
-		}
 		if weight.Hi == 0 {
 			continue
 		}
-		share.add(sums{
-			gap: weight.Hi * missed[i].Hi, magnitude: math.Abs(weight.Hi) * (sizes[i] + p.doubtful(i, x)),
-			room: weight.Hi * p.B[i].Hi, limits: math.Abs(weight.Hi) * sizes[i],
-		})
+		first := -1
+		if columns, _ := p.A.Row(i); len(columns) > 0 {
+			first = int(columns[0])
+		}
+		part := partOf(first)
+		part.gap, part.magnitude = part.gap+weight.Hi*missed[i].Hi, part.magnitude+math.Abs(weight.Hi)*(sizes[i]+p.doubtful(i, x))
+		part.room, part.limits = part.room+weight.Hi*p.B[i].Hi, part.limits+math.Abs(weight.Hi)*sizes[i]
 	}
-	for _, share := range c.shares {
-		c.add(share)
-	}
-	return c
+	return z
 }
 
 // doubtful returns the size of the terms of row i at x, for judging round-off.

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/gaussian"
 )
@@ -51,6 +49,7 @@ func (s *side) rate(step []dd.Float) float64 { return -s.sign * step[s.variable]
 // newPath starts at x, with duals that make it central for μ = 1.
 func newPath(p *Problem, core gaussian.Core, x []dd.Float) *path {
 	w := &path{caution: 1, health: 1, Problem: p, core: core, x: slices.Clone(x), precision: make([]float64, len(x))}
+	w.sides = make([]side, 0, 2*len(x))
 	for j := range x {
 		for _, s := range []side{{variable: j, sign: 1, limit: p.Lower[j]}, {variable: j, sign: -1, limit: p.Upper[j]}} {
 			if finite(s.limit) {
@@ -73,7 +72,9 @@ func (w *path) factor() {
 
 // factorSoundly is factor, with a change of core if this one has run short of digits.
 func (w *path) factorSoundly(ctx context.Context) (err error) {
-	w.factor()
+	if w.factor(); !(w.mu < math.MaxFloat64) {
+		return ErrPrecision
+	}
 	if _, dense := w.core.(*gaussian.Dense); dense || w.health > 100*exhausted {
 		return ctx.Err()
 	}
@@ -114,7 +115,8 @@ func (w *path) steepest(step []dd.Float) float64 {
 }
 
 // correct follows the predictor, the step that aims at μ = 0, with Mehrotra's
-// corrector.
+// corrector. That allows for the curve of the whole predictor. If the step comes out
+// shorter for it, it allows only for the part that could have been taken.
 func (w *path) correct(predictor []dd.Float, force []float64) {
 	targets := make([]float64, len(w.sides))
 	primal, dual := w.lengths(predictor, targets, 1)
@@ -123,16 +125,26 @@ func (w *path) correct(predictor []dd.Float, force []float64) {
 		s := &w.sides[k]
 		rate := s.rate(predictor)
 		predicted += s.slack * s.dual * (1 - primal*rate) * (1 + dual*(rate-1)) / float64(len(w.sides))
-		targets[k] = s.slack * s.dual * rate * (rate - 1) * primal * dual
 	}
 	fall := predicted / w.mu
-	sigma := min(max(fall*fall, 0.01), 0.9)
-	floats.AddConst(sigma*w.mu, targets)
+	sigma := min(max(fall*fall*fall, 0.01), 0.9)
 	shift := make([]dd.Float, len(w.missed))
 	for i, r := range w.missed {
 		shift[i] = r.Scale(1 - sigma)
 	}
-	step, _ := w.core.Mean(w.push(targets, force), shift)
+	const trust = 200 // a predictor that is stopped at once, as in an empty body, says little of the curve
+	var step []dd.Float
+	for _, share := range []float64{min(1, trust*primal*dual), primal * dual} {
+		for k := range w.sides {
+			s := &w.sides[k]
+			rate := s.rate(predictor)
+			targets[k] = sigma*w.mu + share*s.slack*s.dual*rate*(rate-1)
+		}
+		step, _ = w.core.Mean(w.push(targets, force), shift)
+		if p, d := w.lengths(step, targets, 1); p*d >= primal*dual {
+			break
+		}
+	}
 	w.advance(step, targets)
 }
 

@@ -48,12 +48,9 @@ func (s *search) pins(ctx context.Context, q *squeeze, share float64) ([]pin, er
 // pinnedBy judges the parts of a proof that have rows of their own apart, so that
 // large values in one place excuse no gap in another.
 func (s *search) pinnedBy(y []dd.Float, q *squeeze, share float64) ([]pin, error) {
-	c := s.certify(y, s.x, s.missed, s.sizes)
 	blocks := s.A.BlockLabels(support(y))
 	parts := make([]sums, len(blocks))
-	for j, block := range blocks {
-		parts[block].add(c.shares[j])
-	}
+	z := s.tally(y, s.x, s.missed, s.sizes, func(j int) *sums { return &parts[blocks[j]] }) // a region has no empty row
 	terms := s.A.CombinedMagnitudes(y)
 	var pins []pin
 	for _, side := range q.sides {
@@ -62,7 +59,7 @@ func (s *search) pinnedBy(y []dd.Float, q *squeeze, share float64) ([]pin, error
 		if part.provesEmpty() {
 			return nil, ErrEmpty
 		}
-		if c.z[j]/q.z[j] > 0.1 && math.Abs(c.z[j]) > touching*terms[j] && part.provesPinned(share) {
+		if z[j]/q.z[j] > 0.1 && math.Abs(z[j]) > touching*terms[j] && part.provesPinned(share) {
 			pins = append(pins, pin{side, s.leavesRoom(part)})
 		}
 	}
