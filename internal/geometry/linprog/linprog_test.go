@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/carom-mc/carom/internal/linalg/dd"
 	"github.com/carom-mc/carom/internal/linalg/gaussian"
 	"github.com/carom-mc/carom/internal/linalg/sparse"
@@ -122,6 +124,43 @@ func TestRoundOffIsFoundInAnyUnits(t *testing.T) {
 			if got, strays := p.RoundOff(n+1), p.Strays(n+1); !slices.Equal(got, []Entry{{2, 20}}) || !slices.Equal(strays, []Entry{{2, 20}, {10, 25}}) {
 				t.Errorf("seed %d, rescaled by 1e±%v: round-off %v and strays %v", seed, powers, got, strays)
 			}
+		}
+	}
+}
+
+// Every entry along a pathway is on the same cycles, so only the bounds show which is small.
+func TestRoundOffOnAPathwayIsFoundInAnyUnits(t *testing.T) {
+	const ring, steps = 10, 3
+	const n = ring * (steps + 2)
+	for seed := range uint64(20) {
+		stream, rows := random.New(seed), make([][]float64, ring*(steps+1)+1)
+		for i := range rows {
+			rows[i] = make([]float64, n)
+		}
+		for k := range ring {
+			rows[k][k], rows[(k+1)%ring][k] = -1, 1
+			for step := range steps + 1 { // a pathway into the ring, from an exchange
+				rows[k+step*ring][k+(step+1)*ring] = 1
+				if step > 0 {
+					rows[k+step*ring][k+step*ring] = -1
+				}
+			}
+		}
+		deadEnd := len(rows) - 1
+		rows[32][47], rows[deadEnd][4], rows[deadEnd][29] = 3e-16, 1, -5e-16
+		p := Problem{Lower: make([]float64, n), Upper: make([]float64, n)}
+		for j := range n {
+			unit := math.Pow(10, 8*(2*stream.Float64()-1))
+			p.Upper[j] = 1000 * unit
+			for i := range rows {
+				rows[i][j] /= unit
+			}
+		}
+		for _, row := range rows {
+			floats.Scale(math.Pow(10, 8*(2*stream.Float64()-1)), row)
+		}
+		if p.A = matrixOf(rows); !slices.Equal(p.RoundOff(n), []Entry{{32, 47}, {deadEnd, 29}}) {
+			t.Errorf("seed %d: round-off %v", seed, p.RoundOff(n))
 		}
 	}
 }

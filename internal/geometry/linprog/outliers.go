@@ -15,7 +15,7 @@ type Entry struct{ Row, Column int }
 // neighbours, in order. The columns from firstSlack on hold the values of rows.
 func (p *Problem) RoundOff(firstSlack int) []Entry {
 	const roundOff, roughly = 2e-14, 1e-11
-	units, asWritten := reading(p.A, firstSlack)
+	units, asWritten := p.reading(firstSlack)
 	switch {
 	case !asWritten: // these units are rough, and only say where to look
 		return p.outliers(firstSlack, units, 1e4*roundOff, roundOff)
@@ -29,7 +29,7 @@ func (p *Problem) RoundOff(firstSlack int) []Entry {
 // mistakes, in order.
 func (p *Problem) Strays(firstSlack int) []Entry {
 	const share, shareAmongEnzymes, few, many = 2e-7, 1e-12, 8, 100
-	units, _ := reading(p.A, firstSlack)
+	units, _ := p.reading(firstSlack)
 	seeming := share
 	if len(smallEntries(p.A, firstSlack, units, share)) > max(many, p.A.Entries()/many) { // so many are no accident
 		seeming = shareAmongEnzymes
@@ -80,9 +80,9 @@ func (p *Problem) outliers(firstSlack int, units scaling, seeming, proved float6
 
 // reading returns the units in which to look for small entries: the author's, unless
 // they scatter the entries widely.
-func reading(a *sparse.Matrix, firstSlack int) (units scaling, asWritten bool) {
+func (p *Problem) reading(firstSlack int) (units scaling, asWritten bool) {
 	const near, negligible, narrow = 10, -33, 20 // in bits
-	written := unscaled(a)
+	a, written := p.A, unscaled(p.A)
 	rows, columns := largest(a, firstSlack, written)
 	ordinary, counted, least, most := 0, 0, math.Inf(1), math.Inf(-1)
 	eachEntry(a, firstSlack, func(e Entry, value float64) {
@@ -98,7 +98,33 @@ func reading(a *sparse.Matrix, firstSlack int) (units scaling, asWritten bool) {
 	if 4*ordinary >= 3*counted || most-least < narrow {
 		return written, true
 	}
-	return equilibrateRobustly(a), false
+	units = equilibrateRobustly(p.withBoundsRow())
+	// The fit puts a row of two midway between them, but only the smaller can be round-off.
+	rows, _ = largest(a, firstSlack, units)
+	for i, most := range rows {
+		units.rows[i] -= max(most, 0)
+	}
+	return units, false
+}
+
+// withBoundsRow returns A and one more row, of the reciprocals of the variables' widest
+// finite bounds. Along a pathway of reactions the entries cannot show which of them is the
+// small one, as units move it from one to the next. Bounds that were alike can.
+func (p *Problem) withBoundsRow() *sparse.Matrix {
+	a := Without(p.A, nil)
+	for j, lower := range p.Lower {
+		widest := 0.0
+		for _, bound := range []float64{lower, p.Upper[j]} {
+			if finite(bound) {
+				widest = max(widest, math.Abs(bound))
+			}
+		}
+		if finite(1 / widest) {
+			a.Put(j, 1/widest)
+		}
+	}
+	a.EndRow()
+	return a
 }
 
 // unitShare returns the share of the entries that are ±1.
