@@ -34,6 +34,8 @@ type path struct {
 	health    float64
 	// caution is the restraint, which rises as precision runs short.
 	caution float64
+	// trust is how many times its feasible part of a predictor the corrector allows for.
+	trust float64
 }
 
 // side is a finite bound, with slack = sign·(x[variable] − limit).
@@ -48,7 +50,7 @@ func (s *side) rate(step []dd.Float) float64 { return -s.sign * step[s.variable]
 
 // newPath starts at x, with duals that make it central for μ = 1.
 func newPath(p *Problem, core gaussian.Core, x []dd.Float) *path {
-	w := &path{caution: 1, health: 1, Problem: p, core: core, x: slices.Clone(x), precision: make([]float64, len(x))}
+	w := &path{caution: 1, trust: 1, health: 1, Problem: p, core: core, x: slices.Clone(x), precision: make([]float64, len(x))}
 	w.sides = make([]side, 0, 2*len(x))
 	for j := range x {
 		for _, s := range []side{{variable: j, sign: 1, limit: p.Lower[j]}, {variable: j, sign: -1, limit: p.Upper[j]}} {
@@ -115,8 +117,8 @@ func (w *path) steepest(step []dd.Float) float64 {
 }
 
 // correct follows the predictor, the step that aims at μ = 0, with Mehrotra's
-// corrector. That allows for the curve of the whole predictor. If the step comes out
-// shorter for it, it allows only for the part that could have been taken.
+// corrector. That allows for the curve of as much of the predictor as it trusts or, if the
+// step comes out shorter for it, only of the part that could have been taken.
 func (w *path) correct(predictor []dd.Float, force []float64) {
 	targets := make([]float64, len(w.sides))
 	primal, dual := w.lengths(predictor, targets, 1)
@@ -127,25 +129,23 @@ func (w *path) correct(predictor []dd.Float, force []float64) {
 		predicted += s.slack * s.dual * (1 - primal*rate) * (1 + dual*(rate-1)) / float64(len(w.sides))
 	}
 	fall := predicted / w.mu
-	sigma := min(max(fall*fall*fall, 0.01), 0.9)
+	sigma := min(max(fall*fall, 0.01), 0.9)
 	shift := make([]dd.Float, len(w.missed))
 	for i, r := range w.missed {
 		shift[i] = r.Scale(1 - sigma)
 	}
-	const trust = 200 // a predictor that is stopped at once, as in an empty body, says little of the curve
-	var step []dd.Float
-	for _, share := range []float64{min(1, trust*primal*dual), primal * dual} {
+	for share := min(1, w.trust*primal*dual); ; share = primal * dual {
 		for k := range w.sides {
 			s := &w.sides[k]
 			rate := s.rate(predictor)
 			targets[k] = sigma*w.mu + share*s.slack*s.dual*rate*(rate-1)
 		}
-		step, _ = w.core.Mean(w.push(targets, force), shift)
-		if p, d := w.lengths(step, targets, 1); p*d >= primal*dual {
-			break
+		step, _ := w.core.Mean(w.push(targets, force), shift)
+		if p, d := w.lengths(step, targets, 1); p*d >= primal*dual || !(share > primal*dual) {
+			w.advance(step, targets)
+			return
 		}
 	}
-	w.advance(step, targets)
 }
 
 // push adds to a force the one that aims at slack × dual = target on each side.

@@ -39,6 +39,8 @@ type squeeze struct {
 // inside. It returns [ErrEmpty] if there is neither.
 func (s *search) run(ctx context.Context) ([]pin, error) {
 	const comfortable = 0.8 // the rate at which a full step still leaves room
+	// This saves a quarter of the steps. More would let the duals of an empty body overflow.
+	s.trust = 200
 	for range maxSteps {
 		q, err := s.predict(ctx)
 		if err != nil {
