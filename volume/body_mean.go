@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/carom-mc/carom/body"
@@ -71,7 +72,7 @@ func BodyMean(ctx context.Context, region body.Region, f body.Function, opts Opt
 	if err := s.narrow(); err != nil {
 		return nil, err
 	}
-	if values, err = s.takeConditions(values); err != nil {
+	if values, err = s.takeRareTerms(values); err != nil {
 		return nil, err
 	}
 	s.chooseLimits(values)
@@ -87,9 +88,11 @@ func BodyMean(ctx context.Context, region body.Region, f body.Function, opts Opt
 // splitting leaves to the draws what they can measure of a function, and integrates the rest.
 type splitting struct {
 	*averaging
-	// of is the function less its rare linear conditions.
-	of         convex.Definition
-	conditions []*expr.Expr
+	// of is the function less its rare terms: the linear conditions, and the other payouts.
+	of                  convex.Definition
+	conditions, payouts []*expr.Expr
+	// bounds are those of the whole function.
+	bounds interval.Interval
 	// whole is what the function feels of the region, and box holds the region.
 	whole      measurable
 	box        interval.Box
@@ -100,27 +103,36 @@ type splitting struct {
 	unproved bool
 }
 
-// takeConditions takes the rare linear conditions out of the function, and returns its
-// new values. Under a log-concave law, each is the mass of a smaller region of the same kind.
-func (s *splitting) takeConditions(values [][]float64) (_ [][]float64, err error) {
+// takeRareTerms takes those out of the function, and returns its new values. Under a
+// log-concave law, a linear condition is the mass of a smaller region of the same kind. Any
+// other large payout can be closed in on, once no other term hides where it is zero.
+func (s *splitting) takeRareTerms(values [][]float64) (_ [][]float64, err error) {
 	const most = 16
-	if s.of.Formula == nil || !s.logConcave || s.whole.dimension <= terrain.CellDimensions {
+	if s.bounds = s.of.Bounds(s.box); s.of.Formula == nil {
 		return values, nil
 	}
+	hidden := !s.of.Formula.IsConfined() && s.whole.dimension <= largestSearch
 	rest := s.of.Formula.Without(func(term *expr.Expr) bool {
-		var hits [][]float64
-		height, _, isLinear := term.Polyhedron()
-		if !isLinear || len(s.conditions) == most || err != nil {
+		taken := &s.conditions
+		if _, _, isLinear := term.Polyhedron(); !isLinear || !s.logConcave || s.whole.dimension <= terrain.CellDimensions {
+			if taken = &s.payouts; !hidden || !term.IsConfined() || term.Bounds(s.box).Width() <= tameJump*s.sd {
+				return false
+			}
+		}
+		if len(*taken) == most || err != nil {
 			return false
 		}
+		var own [][]float64
 		s.f = term.Eval
-		if hits, err = s.readStored(); err != nil || stat.Mean(slices.Concat(hits...), nil)/height > 1.0/(tameRareJump*tameRareJump) {
+		own, err = s.readStored()
+		draws := slices.Concat(own...)
+		if err != nil || floats.Count(func(value float64) bool { return value != 0 }, draws)*tameRareJump*tameRareJump > len(draws) {
 			return false
 		}
-		s.conditions = append(s.conditions, term)
+		*taken = append(*taken, term)
 		return true
 	})
-	if s.f = s.of.Value; err != nil || s.conditions == nil {
+	if s.f = s.of.Value; err != nil || s.conditions == nil && s.payouts == nil {
 		return values, err
 	}
 	s.of, s.f = convex.Define(rest), rest.Eval
@@ -191,8 +203,7 @@ func (s *splitting) keepsWithin(limit float64) bool {
 
 // boundUnseen gives an error to a function that has had one value wherever it was tried.
 func (s *splitting) boundUnseen(a *Average) error {
-	unseen, bounds := noteUnseen(a), s.of.Bounds(s.box)
-	reach := max(bounds.Hi-a.Mean, a.Mean-bounds.Lo)
+	unseen, reach := noteUnseen(a), max(s.bounds.Hi-a.Mean, a.Mean-s.bounds.Lo)
 	if math.IsInf(reach, 1) {
 		return fmt.Errorf("the function is %v wherever it was tried, but nothing bounds it elsewhere", a.Mean)
 	}

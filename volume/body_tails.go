@@ -14,6 +14,7 @@ import (
 	"github.com/carom-mc/carom/internal/engine/rounding"
 	"github.com/carom-mc/carom/internal/engine/tempering"
 	"github.com/carom-mc/carom/internal/engine/terrain"
+	"github.com/carom-mc/carom/internal/geometry/convex"
 )
 
 const unprovedFunctionNote = "no proof covers the function's peaks: a narrow one that no search or draw came upon would be missed"
@@ -64,7 +65,7 @@ func (s *splitting) addTails(ctx context.Context, a *Average) error {
 	if !proved && !a.Unproved {
 		a.Unproved, a.Notes = true, append(slices.Clip(a.Notes), unprovedFunctionNote)
 	}
-	if s.limits.IsFinite() || s.conditions != nil {
+	if s.limits.IsFinite() || s.conditions != nil || s.payouts != nil {
 		a.SD = s.sd
 	}
 	if err == nil {
@@ -104,13 +105,21 @@ func (s *splitting) part(number int, standardError float64) Options {
 	return Options{Error: max(standardError, leastError), Seed: s.opts.Seed + uint64(number)*stride, Threads: s.opts.Threads, Progress: s.opts.Progress}
 }
 
-// excesses returns the sides on which the function passes its limits, and whether it is
-// proved that nothing has been missed.
+// excesses returns the sides on which the function passes its limits and those of its
+// payouts, and whether it is proved that nothing has been missed.
 func (s *splitting) excesses(ctx context.Context) (tails []tail, proved bool, err error) {
+	type side struct {
+		of          convex.Definition
+		sign, limit float64
+	}
+	sides := []side{{s.of, 1, s.limits.Hi}, {s.of, -1, s.limits.Lo}}
+	for _, payout := range s.payouts {
+		sides = append(sides, side{convex.Define(payout), 1, 0}, side{convex.Define(payout), -1, 0})
+	}
 	var ground *terrain.Ground
-	bounds, proved, problem := s.of.Bounds(s.box), !s.unproved, s.whole.problem
-	for _, side := range []struct{ sign, limit, end float64 }{{1, s.limits.Hi, bounds.Hi}, {-1, s.limits.Lo, bounds.Lo}} {
-		if !(side.sign*(side.end-side.limit) > 0) {
+	proved, problem := !s.unproved, s.whole.problem
+	for _, side := range sides {
+		if !(side.of.Bounds(s.box).Scale(side.sign).Hi > side.sign*side.limit) {
 			continue
 		}
 		if ground == nil {
@@ -118,7 +127,7 @@ func (s *splitting) excesses(ctx context.Context) (tails []tail, proved bool, er
 				return nil, false, err
 			}
 		}
-		plan, err := tempering.New(ctx, ground, terrain.NewDensity(problem.LogDensity).Excess(s.of, side.sign, side.limit))
+		plan, err := tempering.New(ctx, ground, terrain.NewDensity(problem.LogDensity).Excess(side.of, side.sign, side.limit))
 		if err != nil {
 			return nil, false, err
 		}

@@ -3,6 +3,7 @@ package volume_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/integrate/quad"
@@ -166,6 +167,7 @@ func oddShapes() []hostile {
 			math.Log(8*math.Pi*math.Pi/3*0.1*(256+6*16*0.01+3e-4)) + logRoot2Pi, "x1 > 0", 0.5},
 		{"a slanted ridge", weighed(space(2), "-2*log(1 + (x1 - x2)^2*1e6) - (x1 + x2)^2/2e4"), math.Log(math.Pi/4*0.1) + logRoot2Pi, "x1^2", 2500},
 		{"a lognormal", weighed(shapes.Box(1, 0, inf), "-log(x1)^2/18 - log(x1)"), math.Log(3) + logRoot2Pi, "x1", math.Exp(4.5)},
+		{"a thin shell", weighed(space(3), "-(x1^2 + x2^2 + x3^2 - 100)^2/0.02"), math.Log(2*math.Pi) + logRoot2Pi, "", 0},
 		student(1, 1, "x1 > 1", 0.25), student(1, 0.3, "x1 > 0", 0.5), student(1, 2.5, "x1^2", 5), student(3, 1, "x2 < -1", 0.25),
 		student(8, 3, "x1^2", 3), student(2, 4, "x1^2", 2).hidden(),
 		{"Cauchy laws in 5", weighed(space(5), sumOver(5, "-log(1 + x#^2)")), 5 * math.Log(math.Pi), "abs(x3) < 1", 0.5},
@@ -211,6 +213,7 @@ func rareContributions() []hostile {
 		of("a rare loss", normal(2), "x2 - 1e9*(x1 + x2 > 8)", -1e9*upperTail(8/math.Sqrt2)),
 		of("a narrow payout", cube(1), "x1 + 1e9*(abs(x1 - 0.123) < 1e-9)", 2.5),
 		of("a narrow bump", cube(3), "exp(-"+squares(3, 0.4)+"/2e-8)", math.Exp(3*logRoot2Pi)*1e-12),
+		of("a thin comb", cube(1), "sin(1000*pi*x1) > 0.999999", math.Acos(0.999999)/math.Pi),
 		of("a bump in 6", cube(6), "x1 + 1e15*exp(-"+squares(6, 0.7)+"/2e-6)", 0.5+math.Exp(6*logRoot2Pi)*1e-3),
 		of("a payout in 200", cube(200), "x1 + 1e9*(abs(x1 - 0.5) < 1e-9)", 2.5),
 		of("a payout on a simplex in 200", weighed(weights(200), ""), "x1 + 1e7*(x2 > 0.1)", 0.005+1e7*math.Pow(0.9, 199)),
@@ -230,5 +233,57 @@ func rareContributions() []hostile {
 		of("an option in 5", normal(5), "1e8*max(x1 + x2 + x3 + x4 - 12, 0)", 2e8*(math.Exp(-18-logRoot2Pi)-6*upperTail(6))),
 		of("a tail of a mixture", mixture("", space(1), bump{1, 0, 1}, bump{1, 20, 1}).region, "abs(x1 - 10) < 3", upperTail(7)),
 		dirichlet(4, 0.1).averaging("x1 > 0.2 and x1 < 0.2000001", 1e-7*math.Pow(0.2, -0.9)*math.Pow(0.8, -0.7)/math.Exp(mathext.Lbeta(0.1, 0.3))),
+	}
+}
+
+const pyramidSides = "(1 - x1 - x3)*(1 + x1 - x3)*(1 - x2 - x3)*(1 + x2 - x3)"
+
+// pyramid has four sides that meet in its apex.
+func pyramid() *polytope.System {
+	return cut(space(3), row(0, inf, 0, 0, 1), row(-inf, 1, 1, 0, 1), row(-inf, 1, -1, 0, 1), row(-inf, 1, 0, 1, 1), row(-inf, 1, 0, -1, 1))
+}
+
+// awkwardPoles are not plain powers, are lost in round-off, or lie on more walls than a product of simplices has.
+func awkwardPoles() []hostile {
+	unit := shapes.Cube(1)
+	pentagon := weighed(cut(shapes.Cube(2), row(-inf, 1.5, 1, 1)), "-0.95*log(x1*x2*(1 - x1)*(1 - x2)*(1.5 - x1 - x2))")
+	// The pentagon's figures are by Gauss-Jacobi quadrature on its ten sectors.
+	sides := hostile{"poles round a pentagon", pentagon, 10.367785 + 2.85*math.Log(0.5), "x1", 0.61724869}
+	return []hostile{
+		sides, sides.hidden(),
+		{"poles round a pyramid", weighed(pyramid(), "-0.7*log("+pyramidSides+") - 0.95*log(x3)"), 2*mathext.Lbeta(0.5, 0.3) + mathext.Lbeta(0.05, 0.2), "x3", 0.2},
+		{"a pole at the nearest side", weighed(pyramid(), "-0.97*log(1 - x3 - max(abs(x1), abs(x2)))"), math.Log(8) + mathext.Lbeta(3, 0.03) - math.Ln2, "", 0},
+		{"two powers at 1", weighed(unit, "log((1 - x1)^-0.5 + 0.01*(1 - x1)^-0.99)"), math.Log(3), "1 - x1", (2.0/3 + 0.01/1.01) / 3},
+		{"two powers on a row", weighed(shapes.Simplex(2), "log((1 - x1 - x2)^-0.5 + 0.01*(1 - x1 - x2)^-0.99)"), math.Log(4.0/3 + 1/1.01), "", 0},
+		{"a power and a logarithm at 1", weighed(unit, "-0.9*log(1 - x1) + log(-log(1 - x1))"), math.Log(100), "", 0},
+		{"a logarithm at a pole", weighed(unit, "-0.95*log1p(-x1)"), math.Log(20), "log(1 - x1)", -20},
+		{"a pole of 1 - cos", weighed(shapes.Box(1, 0, math.Pi), "-0.45*log(1 - cos(x1))"), mathext.Lbeta(0.05, 0.5) - 0.45*math.Ln2, "cos(x1)", 1 - 0.1/0.55},
+	}
+}
+
+// atLeast returns the chance that k or more of some independent events happen.
+func atLeast(k int, chances ...float64) float64 {
+	if k <= 0 {
+		return 1
+	} else if k > len(chances) {
+		return 0
+	}
+	return chances[0]*atLeast(k-1, chances[1:]...) + (1-chances[0])*atLeast(k, chances[1:]...)
+}
+
+// thinPieces have their mass along a thin curve, or in many pieces.
+func thinPieces() []hostile {
+	cube, alike := func(n int) body.Region { return weighed(shapes.Cube(n), "") }, func(n int, p float64) []float64 { return slices.Repeat([]float64{p}, n) }
+	depth := math.Log(1e12)
+	return []hostile{
+		{"3 of 4 rare events, in several units", weighed(cut(shapes.Box(4, 0, inf), row(0, 1e-3, 1), row(0, 1, 0, 1), row(0, 1e3, 0, 0, 1), row(0, 1e6, 0, 0, 0, 1)), ""),
+			unmeasured, "(x1 < 1e-6) + (x2 < 1e-3) + (x3 < 1) + (x4 < 1e3) >= 3", atLeast(3, alike(4, 1e-3)...)},
+		{"a payout on a thin ring", normal(2), unmeasured, "x1 + 1e8*(abs(x1^2 + x2^2 - 4) < 1e-7)", 10 * math.Exp(-2)},
+		{"7 of 10 rare events", cube(10), unmeasured, "sum(x < 0.01 for x in variables()) >= 7", atLeast(7, alike(10, 0.01)...)},
+		{"just 3 of 5 rare events", cube(5), unmeasured, "sum(0.4 < x < 0.401 for x in variables()) == 3", atLeast(3, alike(5, 1e-3)...) - atLeast(4, alike(5, 1e-3)...)},
+		{"a small product", cube(3), unmeasured, "x1*x2*x3 < 1e-12", 1e-12 * (1 + depth + depth*depth/2)},
+		{"the rim of a disc", within(weighed(space(2), ""), "x1^2 + x2^2 <= 1"), unmeasured, "x1^2 + x2^2 > 1 - 1e-9", 1e-9},
+		{"two thin rings", weighed(space(2), "log(exp(-(norm(x1, x2) - 1)^2/2e-12) + exp(-(norm(x1, x2) - 3)^2/2e-12))"), math.Log(8e-6*math.Pi) + logRoot2Pi, "", 0},
+		{"a thinner shell", weighed(space(3), "-(x1^2 + x2^2 + x3^2 - 100)^2/2e-8"), math.Log(2e-3*math.Pi) + logRoot2Pi, "", 0},
 	}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/carom-mc/carom/internal/testing/problems"
 	"github.com/carom-mc/carom/internal/testing/shapes"
 	"github.com/carom-mc/carom/internal/testing/testkit"
-	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/volume"
 )
 
@@ -52,13 +51,13 @@ func (h hostile) scores(t *testing.T, seed uint64) (scores []float64) {
 }
 
 func TestHostileProblems(t *testing.T) {
-	seeds := uint64(1)
+	seeds, battery := uint64(1), slices.Concat(separatedModes(), oddShapes(), poles(), awkwardPoles(), rareContributions())
 	if testkit.Length() > 1 {
-		seeds = 20
+		seeds, battery = 20, append(battery, thinPieces()...)
 	}
 	var all []float64
 	t.Run("each", func(t *testing.T) {
-		for _, h := range slices.Concat(separatedModes(), oddShapes(), poles(), rareContributions()) {
+		for _, h := range battery {
 			t.Run(h.name, func(t *testing.T) {
 				for seed := range seeds {
 					all = append(all, h.scores(t, seed+1)...)
@@ -96,6 +95,7 @@ func TestInfiniteMassIsNoAnswer(t *testing.T) {
 		weighed(shapes.Cube(1), "-2*log(x1)"), weighed(shapes.Cube(1), "-log(1 - x1)"), opaque(weighed(shapes.Cube(1), "-log(x1)")),
 		weighed(shapes.Box(1, 0, 0.5), "-log(-x1*log(x1))"), weighed(weights(9), "-log(x4) - 0.5*log(x1)"),
 		weighed(shapes.Cube(2), "-2*log(x1 + x2)"), weighed(shapes.Cube(2), "-1.5*log(x1 + x2) - 0.6*log(x1)"),
+		weighed(shapes.Cube(1), "log(1 + 1e-13/(1 - x1))"), weighed(pyramid(), "-0.8*log("+pyramidSides+")"),
 		weighed(space(1), "-log(abs(x1 - 1)) - x1^2"), weighed(space(1), "-log(abs(x1^2 - 2)) - x1^2"),
 		weighed(space(5), "-2.5*log("+squares(5, 1)+") - "+squares(5, 0)),
 		within(weighed(space(2), "-log(1 - x1^2 - x2^2)"), "x1^2 + x2^2 <= 1"),
@@ -122,15 +122,20 @@ func TestAFunctionWithNoMeanHasNotConverged(t *testing.T) {
 	}
 }
 
-func TestWhatTemperingCannotResolveHasNotConverged(t *testing.T) {
-	corner := polytope.Row{Terms: []polytope.Term{{Variable: 0, Coefficient: 1}, {Variable: 1, Coefficient: 1}}, Lower: math.Inf(-1), Upper: 1.5}
-	for reason, h := range map[string]hostile{
-		"more strong poles":    {region: weighed(cut(shapes.Cube(2), corner), "-0.99*log(x1*x2*(1 - x1)*(1 - x2)) - 0.99*log(1.5 - x1 - x2)"), of: "x1"},
-		"too many thin pieces": {region: weighed(shapes.Cube(10), ""), of: "sum(x < 0.01 for x in variables()) >= 7"},
-	} {
-		_, err := volume.BodyMean(t.Context(), h.region, problems.Function(len(h.region.System.Variables), h.of), volume.Options{Seed: 1})
-		if !errors.Is(err, carom.ErrNotConverged) || !strings.Contains(err.Error(), reason) {
-			t.Errorf("got %v, want %q", err, reason)
+func TestMorePolesThanCanBeResolvedHaveNotConverged(t *testing.T) {
+	region := weighed(cut(shapes.Cube(12), row(-inf, 1.5, 1, 1)), "-0.99*log(x1*x2*(1 - x1)*(1 - x2)*(1.5 - x1 - x2))")
+	if _, err := volume.Body(t.Context(), region, volume.Options{Seed: 1}); !errors.Is(err, carom.ErrNotConverged) || !strings.Contains(err.Error(), "more strong poles") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// The battery has the costlier ones, in its long form.
+func TestConditionsThatAreMetInThinPieces(t *testing.T) {
+	for _, h := range thinPieces()[:2] {
+		of := problems.Function(len(h.region.System.Variables), h.of)
+		a := lawtest.Must(volume.BodyMean(t.Context(), h.region, of, volume.Options{Error: 0.15, ESS: 1000, Seed: 1}))
+		if !(math.Abs(a.Mean-h.mean) < 4*a.StandardError && a.StandardError < 0.25*h.mean) {
+			t.Errorf("%s: got %v ± %v, want %v", h.name, a.Mean, a.StandardError, h.mean)
 		}
 	}
 }

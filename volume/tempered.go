@@ -119,8 +119,13 @@ func (t *tempered) record(ctx context.Context, steps int) error {
 			}
 			beta := 0.0
 			for i, rung := range rungs {
-				totals[i].Above += logistic((rung.Beta-beta)*chain.LogRatio(i) - rung.LogRatio)
-				totals[i].Below += logistic(rung.LogRatio - (rung.Beta-beta)*chain.LogRatio(i+1))
+				before, own := chain.LogRatios(i)
+				// The best bridge leans towards the side with more draws (Bennett, 1976).
+				middle := rung.LogRatio + math.Log(float64(len(before)))
+				for _, logRatio := range before {
+					totals[i].Above += logistic((rung.Beta-beta)*logRatio - middle)
+				}
+				totals[i].Below += logistic(middle - (rung.Beta-beta)*own)
 				beta = rung.Beta
 			}
 		}

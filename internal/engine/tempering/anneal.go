@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/carom-mc/carom/internal/engine/terrain"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/internal/run/random"
@@ -20,6 +21,8 @@ const (
 	// A step in β keeps stepWorth of the particles' worth, and the last one lastWorth.
 	stepWorth, lastWorth = 0.5, 0.3
 	maxRungs             = 400
+	// rungParticles find the way, and are where chains start.
+	rungParticles = 256
 )
 
 // each visits particles in parallel, with random numbers that no other call gets.
@@ -123,7 +126,7 @@ type Rung struct {
 }
 
 // anneal takes fresh particles of one part, or of any, from the reference to the
-// density, and goes on with count of them. It returns no rungs if all are outside.
+// density, and goes on with count of them. It returns no rungs if they find no mass.
 func (p *Plan) anneal(ctx context.Context, particles []particle, part, count int) (rungs []Rung, err error) {
 	sweeps := 2
 	if p.closingIn {
@@ -140,7 +143,7 @@ func (p *Plan) anneal(ctx context.Context, particles []particle, part, count int
 		}
 		rise := nextRise(particles, 1-beta)
 		w := weigh(particles, rise)
-		if w.alive == 0 {
+		if w.alive == 0 || p.closingIn && hasStalled(rungs) {
 			return nil, nil
 		}
 		if beta += rise; beta > 1-1e-15 {
@@ -150,6 +153,18 @@ func (p *Plan) anneal(ctx context.Context, particles []particle, part, count int
 		rungs = append(rungs, Rung{beta, w.logMean, particles})
 	}
 	return rungs, nil
+}
+
+// hasStalled reports whether the particles of a softened density are gathering at a
+// point that falls short of its condition.
+func hasStalled(rungs []Rung) bool {
+	const back, slight = 8, 1e-4
+	if len(rungs) <= back {
+		return false
+	}
+	now, before := heights(rungs[len(rungs)-1].starts), heights(rungs[len(rungs)-1-back].starts)
+	top := floats.Max(now)
+	return top < terrain.Unmet && top-floats.Min(now) < min(-slight*top, (floats.Max(before)-floats.Min(before))/2)
 }
 
 func logMassOf(rungs []Rung) (total float64) {

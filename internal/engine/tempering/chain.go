@@ -49,8 +49,8 @@ type Chain struct {
 	source    rand.PCG
 	particles []particle
 	steps     int64
-	// fresh is the log ratio of the last draw from the reference.
-	fresh float64
+	// fresh has the log ratios of the last step's draws from the reference.
+	fresh []float64
 }
 
 // Step offers fresh draws to the first rung, has every other pair of rungs swap their
@@ -58,9 +58,10 @@ type Chain struct {
 // down (Okabe and others, 2001).
 func (c *Chain) Step() error {
 	w, lines := c.walker, c.walker.lines()
-	for range min(1+lines/2, 4) {
+	c.fresh = c.fresh[:0]
+	for range w.offers() {
 		w.draw(&c.particles[0], anyPart)
-		c.fresh = c.particles[0].logRatio()
+		c.fresh = append(c.fresh, c.particles[0].logRatio())
 		c.swap(0, c.rungs[0].Beta)
 	}
 	for i := 1 + int(c.steps%2); i < len(c.rungs); i += 2 {
@@ -81,13 +82,13 @@ func (c *Chain) swap(i int, rise float64) {
 	}
 }
 
-// LogRatio returns the log-density less the reference's at the particle of rung i,
-// counted from 1. For 0 it is that at an independent draw from the reference.
-func (c *Chain) LogRatio(i int) float64 {
-	if i == 0 {
-		return c.fresh
+// LogRatios returns the log-density less the reference's at the particle of a rung, and
+// at those of the law before it. For the first rung they are independent draws.
+func (c *Chain) LogRatios(rung int) (before []float64, own float64) {
+	if before = c.fresh; rung > 0 {
+		before = []float64{c.particles[rung].logRatio()}
 	}
-	return c.particles[i].logRatio()
+	return before, c.particles[rung+1].logRatio()
 }
 
 // Positions fills dst with the user's variables on the last rung.

@@ -36,7 +36,7 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 	}
 	// Where many hills were met only once, many were not met at all (Good, 1953).
 	p.crowded = len(peaks) > mostUnfitted || lonely >= fewParts/2 && len(peaks) > fewParts || n <= terrain.CellDimensions && len(peaks) > 2*fewParts
-	if p.canCloseIn() && !p.crowded && 2*lonely >= len(peaks) {
+	if p.canCloseIn() && (!p.crowded && 2*lonely >= len(peaks) || p.HasCount()) {
 		return p.closeIn(ctx)
 	}
 	if !p.crowded {
@@ -54,7 +54,7 @@ func (p *Plan) fit(ctx context.Context, peaks []terrain.Peak) error {
 }
 
 func (p *Plan) canCloseIn() bool {
-	return p.Dimension() > terrain.CellDimensions && p.Softened() != nil
+	return (p.Dimension() > terrain.CellDimensions || p.envelope != nil) && p.Softened() != nil
 }
 
 var errScattered = errors.New("a part's particles lie in thin pieces, with nothing between them")

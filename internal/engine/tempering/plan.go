@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/engine/rounding"
@@ -26,6 +27,8 @@ type Plan struct {
 	Rungs []Rung
 	// Proved says that bounds on the density show that no mass was missed.
 	Proved bool
+	// envelope, which may be nil, bounds the density too loosely to be the whole reference.
+	envelope *terrain.Cells
 	// worth is that of a draw from the reference, as a draw from the density.
 	worth float64
 	// crowded says that the last part stands for many hills.
@@ -103,7 +106,7 @@ func search(ctx context.Context, ground *terrain.Ground, density terrain.Density
 
 // cover starts a plan. In a few dimensions it gives it cells, and returns some points that they favour.
 func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64, err error) {
-	const hintCount, leastWorth = 16, 0.02
+	const hintCount = 16
 	p = &Plan{Terrain: t, reference: newReference(t.Dimension()), lineCost: t.LineCost()}
 	if t.Dimension() > terrain.CellDimensions {
 		return p, nil, nil
@@ -112,7 +115,13 @@ func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64,
 	if err != nil {
 		return nil, nil, err
 	}
-	if p.Proved = cells.Envelope; cells.IsEmpty() {
+	if cells.Envelope {
+		if err := p.tryEnvelope(ctx, cells); err != nil || p.Proved {
+			return p, nil, err
+		}
+		p.envelope, p.cells, cells = cells, nil, cells.AsSeen()
+	}
+	if cells.IsEmpty() {
 		return p, nil, nil
 	}
 	p.cells = cells
@@ -121,42 +130,74 @@ func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64,
 		return nil, nil, err
 	}
 	w := weigh(trial, 1)
-	p.Proved, p.worth = p.Proved && w.worth >= leastWorth, w.worth
+	p.worth = w.worth
 	return p, places(w.resample(trial, hintCount)), nil
 }
 
-// finish fits the reference to the peaks, and finds the way from it.
-func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) error {
-	const particles = 256
-	if cells := p.cells; len(peaks) > 0 || p.canCloseIn() && !p.ConditionMet.Load() {
-		p.cells = nil
-		if err := p.fit(ctx, peaks); err != nil || p.parts == nil {
+// tryEnvelope makes an envelope the whole reference, if the density fills enough of it.
+func (p *Plan) tryEnvelope(ctx context.Context, envelope *terrain.Cells) error {
+	const hits, mostDraws = 64, 32 * trialDraws
+	if p.Proved = envelope.IsEmpty(); p.Proved {
+		return nil
+	}
+	p.cells = envelope
+	for count := trialDraws; count <= mostDraws && !p.Proved; count *= 2 {
+		trial, err := p.draws(ctx, anyPart, count)
+		if err != nil {
 			return err
 		}
-		p.cells = cells
-	} else if !p.Proved || cells == nil {
-		return nil
+		w := weigh(trial, 1)
+		if p.Proved = math.Exp(w.logMean-envelope.LogMass)*float64(count) >= hits; p.Proved {
+			p.worth, p.Rungs = w.worth, []Rung{{1, w.logMean, w.resample(trial, rungParticles)}}
+		}
 	}
-	p.Progress.Report(carom.Progress{Stage: "planning the temperatures"})
-	fresh, err := p.draws(ctx, anyPart, trialDraws)
-	if err != nil {
-		return err
-	}
-	w := weigh(fresh, 1)
-	if p.worth = p.worthOf(w); p.Proved {
-		p.Rungs = []Rung{{1, w.logMean, w.resample(fresh, particles)}}
-	} else if p.Rungs, err = p.anneal(ctx, fresh, anyPart, particles); p.Rungs == nil && err == nil {
-		err = fault.NotConverged("the density is positive only on a set that is too thin to be measured")
-	}
-	if p.closingIn && len(peaks) == 0 && (errors.Is(err, carom.ErrNotConverged) || err == nil && p.LogMass() < terrain.Unmet/2) {
-		p.Rungs = nil // nothing meets the condition
-		return nil
+	return nil
+}
+
+// finish fits the reference to the peaks, and finds the way from it.
+func (p *Plan) finish(ctx context.Context, peaks []terrain.Peak) (err error) {
+	if !p.Proved && (len(peaks) > 0 || p.canCloseIn() && (!p.ConditionMet.Load() || p.envelope != nil)) {
+		err = p.findWay(ctx, peaks)
 	}
 	// Copies of one particle lie side by side, and chains take their starts in order.
 	for i, r := range p.Rungs {
 		random.New(p.Seed, fitStream, 0, i).Shuffle(len(r.starts), func(a, b int) { r.starts[a], r.starts[b] = r.starts[b], r.starts[a] })
 	}
 	return err
+}
+
+func (p *Plan) findWay(ctx context.Context, peaks []terrain.Peak) error {
+	cells := p.cells
+	if p.cells = nil; p.prefersEnvelope(peaks) {
+		cells, p.parts, p.crowded = p.envelope, []part{newPart(p.Frame)}, true
+		if softened := p.Softened(); softened != nil {
+			p.Set, p.closingIn = softened, true
+		}
+	} else if err := p.fit(ctx, peaks); err != nil || p.parts == nil {
+		return err
+	}
+	p.cells = cells
+	p.Progress.Report(carom.Progress{Stage: "planning the temperatures"})
+	fresh, err := p.draws(ctx, anyPart, trialDraws)
+	if err != nil {
+		return err
+	}
+	p.worth = p.worthOf(weigh(fresh, 1))
+	if p.Rungs, err = p.anneal(ctx, fresh, anyPart, rungParticles); p.Rungs == nil && err == nil {
+		err = fault.NotConverged("the density is positive only on a set that is too thin to be measured")
+	}
+	if p.closingIn && len(peaks) == 0 && (errors.Is(err, carom.ErrNotConverged) || err == nil && p.LogMass() < terrain.Unmet/2) {
+		p.Rungs, err = nil, nil // nothing meets the condition
+	}
+	return err
+}
+
+// prefersEnvelope reports whether the mass is in a thin curve or in many pieces, which no
+// few hills can stand for, and the envelope is loose only for being too wide.
+func (p *Plan) prefersEnvelope(peaks []terrain.Peak) bool {
+	const near = 5
+	reaches := func(peak terrain.Peak) bool { return p.Set.LogDensity(peak.Frame.Offset) > p.envelope.Top-near }
+	return p.envelope != nil && (p.Softened() != nil || len(peaks) > 2*fewParts && slices.ContainsFunc(peaks, reaches))
 }
 
 // worthOf returns the worth of fresh draws. They seldom land where the reference is too
@@ -180,13 +221,21 @@ func (p *Plan) lines() int {
 	return min(1+int(float64(p.Dimension())*math.Pow(1-p.worth, 4)+0.5), max(p.mostLines()/len(p.Rungs), 1))
 }
 
+// offers returns the number of fresh draws in a chain's step.
+func (p *Plan) offers() int {
+	if p.Proved {
+		return 1 + int(0.5/p.worth)
+	}
+	return min(1+p.lines()/2, 4)
+}
+
 // mostLines is the number that take about a tenth of a second, during which no one is listened to.
 func (p *Plan) mostLines() int {
 	return 1 + 50_000_000/(p.lineCost+len(p.parts)*p.Dimension()*p.Dimension()/8)
 }
 
 // StepCost is about the number of lines and draws in one step of a chain on all the rungs.
-func (p *Plan) StepCost() int { return 1 + len(p.Rungs)*p.lines() }
+func (p *Plan) StepCost() int { return p.offers() + len(p.Rungs)*p.lines() }
 
 // LogMass is a rough value for the logarithm of the density's integral.
 func (p *Plan) LogMass() float64 { return logMassOf(p.Rungs) }

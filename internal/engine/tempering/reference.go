@@ -47,7 +47,8 @@ func (p *part) draw(z, scratch []float64, rng *rand.Rand) {
 	p.frame.Apply(z, scratch)
 }
 
-// reference is a mixture of parts and cells, in equal shares if it has both.
+// reference is a mixture of parts and cells, in equal shares if it has both. Beside an
+// envelope, the parts only give directions.
 type reference struct {
 	parts []part
 	cells *terrain.Cells // may be nil
@@ -79,7 +80,7 @@ func (r *reference) logDensity(z []float64, logParts float64) float64 {
 	switch {
 	case r.cells == nil:
 		return logParts
-	case r.parts == nil:
+	case r.parts == nil || r.cells.Envelope:
 		return r.cells.LogDensity(z)
 	default:
 		return logAdd(logParts, r.cells.LogDensity(z)) - math.Ln2
@@ -90,7 +91,7 @@ func (r *reference) logDensity(z []float64, logParts float64) float64 {
 const anyPart = -1
 
 func (r *reference) draw(z, scratch []float64, k int, rng *rand.Rand) {
-	if k == anyPart && r.cells != nil && (r.parts == nil || rng.IntN(2) == 0) {
+	if k == anyPart && r.cells != nil && (r.parts == nil || r.cells.Envelope || rng.IntN(2) == 0) {
 		r.cells.Draw(z, rng)
 		return
 	}

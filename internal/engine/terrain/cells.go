@@ -23,6 +23,8 @@ type Cells struct {
 	// The boxes have then missed nothing, however narrow.
 	Envelope bool
 	LogMass  float64
+	// Top is the greatest log-density that a box stands for.
+	Top float64
 
 	cells []cell
 	// leaves are the cells that have mass, and totals add up their shares.
@@ -59,13 +61,20 @@ func (c *Cells) height(own *cell) float64 {
 	return own.seen
 }
 
+// AsSeen returns the law that follows the values seen in the boxes. It may fit better than a loose envelope.
+func (c *Cells) AsSeen() *Cells {
+	seen := &Cells{cells: c.cells}
+	seen.weigh()
+	return seen
+}
+
 func (c *Cells) weigh() {
-	c.LogMass = c.logMass(c.height)
+	c.LogMass, c.Top = c.logMass(c.height), math.Inf(-1)
 	total := 0.0
 	for i := range c.cells {
 		own := &c.cells[i]
 		if share := math.Exp(c.height(own) + own.logVolume - c.LogMass); own.lower == 0 && share > 0 {
-			total += share
+			total, c.Top = total+share, max(c.Top, c.height(own))
 			c.leaves, c.totals = append(c.leaves, int32(i)), append(c.totals, total)
 		}
 	}

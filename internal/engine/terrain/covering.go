@@ -35,7 +35,8 @@ func (t *Terrain) Cells(ctx context.Context) (*Cells, error) {
 	c.box, c.scout = slices.Clone(c.limits), t.Set.NewProbe()
 	c.scout.MoveTo(t.Starts[len(t.Starts)-1])
 	c.add(c.root())
-	budget := min(1<<(7+2*t.Dimension())*4, max(4_000_000/t.cost(), 512))
+	affordable := min(max(4_000_000/t.cost(), 512), 1<<16)
+	budget := min(1<<(9+2*t.Dimension()), affordable)
 	if !c.isBounded() {
 		budget /= 4
 	}
@@ -53,8 +54,12 @@ func (t *Terrain) Cells(ctx context.Context) (*Cells, error) {
 		if splits >= 128 && splits&(splits-1) == 0 && c.isTight(3) {
 			break
 		}
+		// Bounds that are finite but loose, as about a thin curve or many pieces, repay more boxes.
+		if splits == budget && c.isTight(math.Inf(1)) && !c.isTight(20) {
+			budget = min(2*budget, affordable)
+		}
 	}
-	c.Envelope = c.isTight(50)
+	c.Envelope = c.isTight(math.Inf(1))
 	c.weigh()
 	return &c.Cells, nil
 }
@@ -71,6 +76,9 @@ func (c *covering) root() cell {
 		}
 		if slices.ContainsFunc(c.warp.bent, func(m bent) bool { return m.coordinate == k }) {
 			side = interval.Of(-100, 100)
+		}
+		if c.fan != nil {
+			side = c.fan.reach(k)
 		}
 		root.lo[k], root.hi[k] = max(side.Lo, -cellReach), min(side.Hi, cellReach)
 	}
@@ -206,6 +214,8 @@ func (c *covering) split(i int) {
 		score := -1e-6 * float64(whole.cuts[k])
 		if fall := loose - min(c.bound(&low, (*expr.Expr).Bounds), c.bound(&high, (*expr.Expr).Bounds)); fall > slight {
 			score += min(fall, steep)
+		} else if line := whole.through(k); math.IsInf(c.bound(&line, (*expr.Expr).Bounds), -1) {
+			score -= slight // the density is zero all along this axis, so another leads to it
 		}
 		if score > most {
 			axis, most = k, score
@@ -220,6 +230,16 @@ func (c *covering) split(i int) {
 	}
 }
 
+// through returns the line along an axis through the cell's middle.
+func (own cell) through(axis int) cell {
+	for k := range own.lo {
+		if middle := between(own.lo[k], own.hi[k], 0.5); k != axis {
+			own.lo[k], own.hi[k] = middle, middle
+		}
+	}
+	return own
+}
+
 func (own cell) halves(axis int) [2]cell {
 	own.cuts[axis]++
 	halves, middle := [2]cell{own, own}, between(own.lo[axis], own.hi[axis], 0.5)
@@ -232,8 +252,8 @@ func (own cell) halves(axis int) [2]cell {
 	return halves
 }
 
-// isTight reports whether the bounds add up to at most factor times the mass that has
-// been seen, and leave next to none at the edge of the cells.
+// isTight reports whether the bounds are finite, add up to at most factor times the mass
+// that has been seen, and leave next to none at the edge of the cells.
 func (c *covering) isTight(factor float64) bool {
 	upper := c.logMass(func(own *cell) float64 { return own.upper })
 	seen := c.logMass(func(own *cell) float64 { return own.seen })
@@ -243,7 +263,7 @@ func (c *covering) isTight(factor float64) bool {
 		}
 		return own.upper
 	})
-	return upper <= seen+math.Log(factor) && edge <= seen+math.Log(1e-6)
+	return upper < math.Inf(1) && !(upper > seen+math.Log(factor)) && edge <= seen+math.Log(1e-6)
 }
 
 // entry is a cell, numbered from 1, in a queue.

@@ -13,6 +13,8 @@ import (
 type Density struct {
 	name string
 	log  func(x []float64) float64
+	// slacks are those that log reads after the variables.
+	slacks slacks
 	// envelope has the poles of log, and is finite more widely.
 	envelope func(x []float64) float64
 	// upper bounds log on a box by way of the given bounds of a formula. It is nil
@@ -21,13 +23,17 @@ type Density struct {
 	formulas []*expr.Expr
 	// own is the formula of the density before any function was multiplied in.
 	own *expr.Expr
-	// shortfall, which may be nil, says how far a point is from meeting the condition that confines the density.
-	shortfall func(x []float64) float64
+	// condition, which may be nil, is a factor that is zero where the density is.
+	condition *expr.Expr
 	// base is the log-density before any function was multiplied in.
 	base func(x []float64) float64
 	// uses lists the variables that matter, or is nil if all may.
 	uses []int
+	// rewritten makes the density again, with each of its functions changed.
+	rewritten func(change rewriting) Density
 }
+
+type rewriting func(convex.Definition) convex.Definition
 
 type boundsOf func(*expr.Expr, interval.Box) interval.Interval
 
@@ -44,6 +50,7 @@ func NewDensity(d convex.Definition) Density {
 		density.upper = func(box interval.Box, bounds boundsOf) float64 { return greatest(bounds(d.Formula, box)) }
 	}
 	density.envelope = density.log
+	density.rewritten = func(change rewriting) Density { return NewDensity(change(d)) }
 	return density
 }
 
@@ -65,6 +72,7 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 		return math.Log(max(sign*(value-limit), 0))
 	}
 	excess := Density{name: f.Name, formulas: d.formulas, own: d.own, base: d.log}
+	excess.rewritten = func(change rewriting) Density { return d.rewritten(change).Excess(change(f), sign, limit) }
 	excess.log = func(x []float64) float64 {
 		if factor := logExcess(x, sign, limit); factor > math.Inf(-1) {
 			return factor + d.log(x)
@@ -78,8 +86,8 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 	if f.Formula != nil {
 		excess.formulas = append(slices.Clip(d.formulas), f.Formula)
 	}
-	if f.Formula != nil && limit == 0 {
-		excess.shortfall = f.Formula.Shortfall()
+	if f.Formula != nil && limit == 0 && f.Formula.IsConfined() {
+		excess.condition = f.Formula
 	}
 	if f.Formula != nil && d.upper != nil {
 		excess.upper = func(box interval.Box, bounds boundsOf) float64 {

@@ -9,5 +9,7 @@
 // stick-breaking fractions, each the Beta quantile of a normal coordinate, so that a
 // Dirichlet law becomes the standard normal one. Slacks are kept as logarithms, and
 // where one is too small to be held in a point, the density is continued as the power
-// law that it has just above. [Ground.Straightened] also takes the neck out of a funnel.
+// law that it has just above. Where such walls leave poles over, as round a pentagon, the
+// polytope is cut into sectors about its faces instead.
+// [Ground.Straightened] also takes the neck out of a funnel.
 package terrain

@@ -66,6 +66,8 @@ type form struct {
 	weight, floor float64
 	// twins are other walls in the same plane, as equalities make.
 	twins []*form
+	// slot, unless it is 0, is the form's place among the [slacks] of a point.
+	slot int
 }
 
 func (f *form) at(x []float64) float64 {

@@ -169,8 +169,8 @@ func (s *search) follow(ctx context.Context, lure expr.Lure, from []float64, rng
 		c.wander(ctx, sweeps, rng)
 		c.climb(ctx, sweeps/4, firstStep)
 	}
-	if x := make([]float64, len(s.spreads)); s.density.shortfall != nil {
-		if s.Place(x, s.Frame.At(c.X)); s.density.shortfall(x) <= 0 {
+	if x := make([]float64, len(s.spreads)); s.shortfall != nil {
+		if s.Place(x, s.Frame.At(c.X)); s.shortfall(x) <= 0 {
 			s.ConditionMet.Store(true)
 		}
 	}

@@ -16,6 +16,8 @@ import (
 const (
 	// fineFloor is the floor of a variable that is measured from zero.
 	fineFloor = 1e-290
+	// tiny is the least that a draw has of one.
+	tiny = 1e-305
 	// rise is the factor between the two slacks that give a power law.
 	rise = 256
 	// A weight under poleWeight makes a pole, and one under leastWeight cannot be told from 0.
@@ -26,6 +28,16 @@ const (
 var ErrInfinite = fault.NoAnswer("the density has no finite integral")
 
 func (f *form) isPole() bool { return f.weight < poleWeight }
+
+func (f *form) isPoleInside() bool { return f.isPole() && f.role == creaseForm }
+
+// least is the least slack that a draw is given, so that its logarithm is finite.
+func (f *form) least() float64 {
+	if len(f.Terms) == 1 && f.Constant == 0 || slices.ContainsFunc(f.twins, func(twin *form) bool { return twin.least() == tiny }) {
+		return tiny
+	}
+	return f.size * 0x1p-50
+}
 
 // coarseFloor leaves 18 bits of the form, or as few as 4 in a region that is small for its
 // distance from zero. It is a power of two, which a bound takes exactly.
@@ -122,7 +134,7 @@ func (g *Ground) approaches(probe *convex.Probe, f *form, from []float64) (found
 
 // measure returns the weight, and the least slack at which it can be measured.
 func (a approach) measure(d Density) (weight, floor float64) {
-	if a.isFromZero(d) {
+	if floor = a.coarseFloor(); a.isFromZero(d) || a.hasSlot() && math.Abs(a.height(d, floor, fineFloor)-a.height(d, floor*rise, fineFloor)) < 0.02 {
 		const shallow = 1e-145
 		weight, above := a.weightAt(d, fineFloor, rise), a.weightAt(d, shallow, rise)
 		// Under 1/(s·|log s|^p) the weight is p/|log s|, and the mass is finite only for p > 1.
@@ -134,16 +146,24 @@ func (a approach) measure(d Density) (weight, floor float64) {
 			return weight, fineFloor
 		}
 	}
-	return a.weightAt(d, a.coarseFloor(), rise), a.coarseFloor()
+	// A formula such as 1 − cos(x) is lost in round-off long before the slack is.
+	for lost := floor; lost < a.spread*0x1p-18 && !(a.height(d, lost, lost) < math.Inf(1)); lost *= 2 {
+		floor = lost * 2 * rise
+	}
+	return a.weightAt(d, floor, rise), floor
 }
 
 func (a approach) weightAt(d Density, slack, ratio float64) float64 {
-	at := func(value float64) float64 {
-		x := floats.AddScaledTo(slices.Clone(a.foot), a.foot, value, a.away)
-		a.set(x, value)
-		return d.envelope(x)
-	}
-	return 1 + (at(a.side*slack*ratio)-at(a.side*slack))/math.Log(ratio)
+	return 1 + (a.height(d, slack*ratio, slack*ratio)-a.height(d, slack, slack))/math.Log(ratio)
+}
+
+// height evaluates the density at a slack, which has the exact value in the form's slot.
+func (a approach) height(d Density, slack, exact float64) float64 {
+	x := floats.AddScaledTo(slices.Clone(a.foot), a.foot, a.side*slack, a.away)
+	a.set(x, a.side*slack)
+	x = d.slacks.extend(x)
+	a.setSlot(x, a.side*exact)
+	return d.envelope(x)
 }
 
 // checkLoose refuses walls that the warp has left, if round-off hides much mass where two of them meet.

@@ -11,6 +11,9 @@ import (
 	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
+// leastFall is how far the logarithm of the mass must fall along a tail for the rest not to matter.
+const leastFall = 7
+
 // followRidges looks for infinite mass where a walk would not go: along a ridge that is too
 // thin or too bent, or in a faint tail. It holds each coordinate in turn far from a summit.
 func (s *search) followRidges(ctx context.Context, top summit) error {
@@ -19,17 +22,19 @@ func (s *search) followRidges(ctx context.Context, top summit) error {
 	if s.Bounded || n > most {
 		return nil
 	}
-	errs := make([]error, 2*n)
+	errs, greatest := make([]error, 2*n), make([]float64, 2*n)
 	err := parallel.For(ctx, s.Threads, len(errs), func(_, i int) error {
 		r := ridge{newClimber(s.set, top.point, math.Inf(1)), s.Terrain, top, float64(2*(i%2) - 1)}
 		r.held = i / 2
-		if fall := r.fall(ctx); fall < 1 || r.hasFlatTail(ctx) {
+		var fall float64
+		if greatest[i], fall = r.fall(ctx); fall < 1 || r.hasFlatTail(ctx) {
 			errs[i] = s.Endless(s.Frame.At(r.X))
-		} else if fall < 7 {
+		} else if fall < leastFall {
 			errs[i] = fault.NotConverged("part of the density's mass lies where its formula is beyond the range or the precision of a float64")
 		}
 		return ctx.Err()
 	})
+	s.logSlab = floats.Max(greatest)
 	return cmp.Or(err, cmp.Or(errs...))
 }
 
@@ -61,24 +66,24 @@ func (r ridge) slab(ctx context.Context, distance float64) (logMass float64, los
 	return logMass, lost
 }
 
-// fall returns how far the logarithm of the slabs' mass has fallen where a float64 can
-// follow the ridge no further. It is +Inf if the ridge has faded before then.
-func (r ridge) fall(ctx context.Context) float64 {
+// fall returns the greatest logarithm of a slab's mass, and how far that has fallen where a
+// float64 can follow the ridge no further. The fall is +Inf if the ridge has faded before then.
+func (r ridge) fall(ctx context.Context) (greatest, fall float64) {
 	const ratio, faded, leastSteps = 10, 10, 4
 	greatest, logMass, lost := math.Inf(-1), 0.0, false
 	for step, distance := 0, 1.0; distance < horizon/1e20; step, distance = step+1, distance*ratio {
 		logMass, lost = r.slab(ctx, distance)
 		if math.IsInf(logMass, -1) && step > 0 && r.isOutOfRange(distance) {
 			logMass, _ = r.slab(ctx, r.edge(distance/ratio, distance))
-			return max(greatest, logMass) - logMass
+			return greatest, max(greatest, logMass) - logMass
 		}
 		if greatest = max(greatest, logMass); !(logMass > greatest-faded) || lost && step < leastSteps {
-			return math.Inf(1)
+			return greatest, math.Inf(1)
 		} else if lost {
 			break
 		}
 	}
-	return greatest - logMass
+	return greatest, greatest - logMass
 }
 
 func (r ridge) isOutOfRange(distance float64) bool {

@@ -43,13 +43,18 @@ type Terrain struct {
 	ConditionMet atomic.Bool
 
 	density Density
-	ceiling ceiling
-	warp    *warp
-	funnel  *funnel // may be nil
+	// shortfall, which may be nil, says how far a point is from meeting the density's condition.
+	shortfall func(x []float64) float64
+	ceiling   ceiling
+	warp      *warp
+	funnel    *funnel // may be nil
+	fan       *fan    // takes the place of the warp, if it is not nil
 	// walls is what the warp leaves of the region, in the basis's coordinates, but for the
 	// loose ones, which are tested on the variables themselves.
 	loose []*form
 	walls *convex.Set
+	// logSlab is that of the greatest mass that was found across a ridge, or −Inf.
+	logSlab float64
 	// cornered says that some of those walls may have a pole.
 	cornered bool
 	scratch  sync.Pool
@@ -79,7 +84,11 @@ func (g *Ground) lay(ctx context.Context, d Density, f *funnel) (*Terrain, error
 	forms := slices.DeleteFunc(g.forms(d), func(own *form) bool {
 		return own.role == creaseForm && slices.ContainsFunc(own.Terms, func(term expr.Term) bool { return f.replaces(term.Variable) })
 	})
-	if err := g.weigh(ctx, d, forms); err != nil {
+	exact := d
+	if f == nil {
+		exact = d.withSlacks(forms, len(g.spreads))
+	}
+	if err := g.weigh(ctx, exact, forms); err != nil {
 		return nil, err
 	}
 	b, err := g.newBasis(ctx, candidates(forms))
@@ -87,33 +96,55 @@ func (g *Ground) lay(ctx context.Context, d Density, f *funnel) (*Terrain, error
 		return nil, err
 	}
 	walls := slices.DeleteFunc(forms, func(own *form) bool { return own.role != wallForm })
-	t := &Terrain{Ground: g, Frame: b.frame, density: d, funnel: f, ceiling: ceiling{level: math.Inf(1)}, warp: newWarp(b, walls)}
-	walls = slices.DeleteFunc(walls, t.warp.holds)
-	if t.walls = g.Body.PullBack(b.toUser, g.Threads); t.isWarped() {
-		t.loose = walls
-	} else {
-		t.walls = b.polyhedron(walls).With(t.walls)
+	t := &Terrain{Ground: g, Frame: b.frame, density: d, funnel: f, logSlab: math.Inf(-1), ceiling: ceiling{level: math.Inf(1)}, warp: newWarp(b, walls)}
+	loose := slices.DeleteFunc(slices.Clone(walls), t.warp.holds)
+	if slices.ContainsFunc(loose, (*form).isPole) && f == nil && !slices.ContainsFunc(b.forms, (*form).isPoleInside) {
+		if t.fan, err = g.newFan(ctx, exact, b, walls); err != nil {
+			return nil, err
+		} else if t.fan != nil {
+			t.warp, loose = &warp{basis: b}, nil
+		}
 	}
-	if err := checkLoose(walls); err != nil {
+	if t.walls = g.Body.PullBack(b.toUser, g.Threads); t.isWarped() {
+		t.loose, t.density = loose, exact
+	} else {
+		t.walls = b.polyhedron(loose).With(t.walls)
+	}
+	if err := checkLoose(loose); err != nil {
 		return nil, err
 	}
-	t.cornered = slices.ContainsFunc(walls, (*form).isPole) || !g.Body.IsSpace()
+	t.cornered = slices.ContainsFunc(loose, (*form).isPole) || !g.Body.IsSpace()
 	t.scratch.New = func() any {
 		bent := len(t.warp.bent)
-		return &scratch{convex.Private(b.toUser.Outputs()), convex.Private(t.Dimension()), convex.Private(bent), convex.Private(bent), t.walls.NewProbe()}
+		return &scratch{convex.Private(len(g.spreads) + len(exact.slacks))[:len(g.spreads)], convex.Private(t.Dimension()), convex.Private(bent), convex.Private(bent), t.walls.NewProbe()}
 	}
-	points := g.Chart.Cloud.Points
-	if g.Start != nil {
-		t.Starts = append(t.Starts, t.warp.close(b.locate(g.Start)))
+	t.start()
+	t.Set = t.laid(func(x []float64) float64 { return t.density.log(x) + b.logScale }, true)
+	return t, nil
+}
+
+// start takes the chart's cloud over into the terrain.
+func (t *Terrain) start() {
+	var points [][]float64
+	if t.Start != nil {
+		points = append(points, t.Start)
 	}
-	for _, y := range points {
-		t.Starts = append(t.Starts, t.warp.close(b.locate(g.Chart.Map.At(y))))
+	for _, y := range t.Chart.Cloud.Points {
+		points = append(points, t.Chart.Map.At(y))
+	}
+	if condition := t.density.condition; condition != nil {
+		t.shortfall = condition.Shortfall(points)
+	}
+	if t.fan != nil {
+		t.Frame, t.Starts = t.fan.starts(points)
+		return
+	}
+	for _, x := range points {
+		t.Starts = append(t.Starts, t.warp.close(t.warp.locate(x)))
 	}
 	if t.isWarped() {
 		t.Frame = t.warpedFrame()
 	}
-	t.Set = t.laid(func(x []float64) float64 { return d.log(x) + b.logScale }, true)
-	return t, nil
 }
 
 // Dimension returns the number of coordinates.
@@ -123,18 +154,23 @@ func (t *Terrain) Dimension() int { return t.Chart.Dimension() }
 // its condition is not met, or nil if it has none. Tempering towards that is splitting.
 func (t *Terrain) Softened() *convex.Set {
 	d := t.density
-	if d.shortfall == nil {
+	if t.shortfall == nil {
 		return nil
 	}
 	return t.laid(func(x []float64) float64 {
 		if value := d.log(x); value > math.Inf(-1) {
 			return value + t.warp.logScale
 		}
-		if shortfall := d.shortfall(x); shortfall > 0 {
+		if shortfall := t.shortfall(x); shortfall > 0 {
 			return d.base(x) - 1e30*max(shortfall, 1e-20)
 		}
 		return math.Inf(-1)
 	}, true)
+}
+
+// HasCount reports whether the density's condition counts others, and so is met in many pieces.
+func (t *Terrain) HasCount() bool {
+	return t.density.condition != nil && t.density.condition.HasCount()
 }
 
 // cost is about the number of operations in one evaluation of the density.
@@ -146,6 +182,9 @@ func (t *Terrain) cost() int {
 	}
 	if t.funnel != nil {
 		parts *= perFunnel
+	}
+	if t.fan != nil {
+		parts += perBent * len(t.fan.walls)
 	}
 	return parts + perBent*len(t.warp.bent)
 }
@@ -160,7 +199,7 @@ func (t *Terrain) LineCost() int {
 func (t *Terrain) IsPlain() bool { return !t.isWarped() && t.funnel == nil }
 
 // isWarped reports whether the density has a pole that the coordinates take away.
-func (t *Terrain) isWarped() bool { return len(t.warp.bent) > 0 }
+func (t *Terrain) isWarped() bool { return len(t.warp.bent) > 0 || t.fan != nil }
 
 func (t *Terrain) warpedFrame() convex.Map {
 	frame := convex.Scaling(t.Frame.Offset, 1)
@@ -192,6 +231,13 @@ func (t *Terrain) laid(f func(x []float64) float64, isDensity bool) *convex.Set 
 		return t.walls.WithDensity(function.PullBack(t.warp.toUser, t.Threads))
 	}
 	function, _ := convex.NewFunction(convex.Definition{Name: t.density.name, Value: func(z []float64) float64 {
+		if t.fan != nil {
+			value, logFactor := t.fan.evaluate(f, z)
+			if !isDensity {
+				return value
+			}
+			return t.ceiling.apply(value + logFactor)
+		}
 		s := t.scratch.Get().(*scratch)
 		defer t.scratch.Put(s)
 		if t.warp.beyond(z, 10*warpHorizon) != nil {
@@ -241,22 +287,33 @@ func (t *Terrain) floored(s *scratch, f func([]float64) float64, z []float64, fu
 	if s.probe.MoveTo(s.c); further == 0 && (!s.probe.Inside(0) || slices.ContainsFunc(t.loose, func(wall *form) bool { return !wall.admits(s.x) })) {
 		return math.Inf(-1)
 	}
-	return f(t.Clamp(s.x))
+	x := t.density.slacks.extend(t.Clamp(s.x))
+	for i := range t.warp.bent {
+		if !math.IsNaN(s.raised[i]) {
+			t.warp.bent[i].setSlot(x, s.raised[i])
+		}
+	}
+	return f(x)
 }
 
 // Place fills x with the variables at z. One that is nearer to a pole than a float64
-// can tell is put at a tiny distance from zero, or on any other bound.
+// can tell is put just short of it.
 func (t *Terrain) Place(x, z []float64) {
 	t.placeStraight(x, z)
 	t.funnel.bend(x)
 }
 
 func (t *Terrain) placeStraight(x, z []float64) {
+	if t.fan != nil {
+		t.fan.place(x, z)
+		t.Clamp(x)
+		return
+	}
 	s := t.scratch.Get().(*scratch)
 	defer t.scratch.Put(s)
 	t.warp.open(s.logs, z)
 	for i := range s.logs {
-		s.logs[i] = max(s.logs[i], math.Log(1e-305))
+		s.logs[i] = max(s.logs[i], math.Log(t.warp.bent[i].least()))
 	}
 	t.warp.place(x, s.c, s.logs, z)
 }
@@ -274,10 +331,18 @@ func (t *Terrain) Check(z []float64, logDensity float64) error {
 		return nil
 	}
 	x := make([]float64, len(t.spreads))
-	if t.Place(x, z); floats.Norm(x, math.Inf(1)) > horizon {
+	if t.Place(x, z); floats.Norm(x, math.Inf(1)) > horizon && !t.hasFaded(z, logDensity) {
 		return t.Endless(z)
 	}
 	return nil
+}
+
+// hasFaded reports whether z is in a tail with next to no mass, which a long walk comes to now and then.
+func (t *Terrain) hasFaded(z []float64, logDensity float64) bool {
+	for k, offset := range t.Frame.Offset {
+		logDensity += math.Log1p(math.Abs(z[k]-offset) / t.Frame.Axes.At(k, k))
+	}
+	return logDensity < t.logSlab-leastFall
 }
 
 func (t *Terrain) describePoint(z []float64) string {

@@ -38,21 +38,51 @@ func (e *Expr) Lures() []Lure {
 	return slices.Concat(conditions, tops, kinks)
 }
 
-// Shortfall returns a function that is positive where the expression is zero, and falls
-// towards where it is not. It returns nil if the expression is not confined by a condition.
-func (e *Expr) Shortfall() func(x []float64) float64 {
-	margins := e.root.margins(true)
-	if margins == nil {
-		return nil
-	}
+// IsConfined reports whether the expression is zero unless some condition is met.
+func (e *Expr) IsConfined() bool { return e.root.margins(true) != nil }
+
+// HasCount reports whether the expression compares a count of conditions with a number.
+func (e *Expr) HasCount() (found bool) {
+	e.root.each(func(n *node) { found = found || n.kind == comparisonNode && n.switching().isCount() })
+	return found
+}
+
+// Shortfall returns a function that is positive where a confined expression is zero, and
+// falls towards where it is not. Each comparison counts in units of its spread on the points.
+func (e *Expr) Shortfall(points [][]float64) func(x []float64) float64 {
+	margins := e.root.standardised(points).margins(true)
 	return func(x []float64) float64 {
-		best := math.Inf(-1)
-		for _, m := range margins {
-			best = max(best, m(x))
-		}
+		most := best(margins, x)
 		// At a margin of 0, a strict comparison of whole numbers is still one step short.
-		return indicator(best == 0)/2 - best
+		return indicator(most == 0)/2 - most
 	}
+}
+
+func (n *node) standardised(points [][]float64) *node {
+	if n.kind == comparisonNode && n.relation[0] == '<' && !n.switching().isCount() {
+		gap, values := n.switching(), make([]float64, len(points))
+		for i, x := range points {
+			values[i] = gap.eval(x)
+		}
+		slices.Sort(values)
+		if spread := values[len(values)*3/4] - values[len(values)/4]; inRange(spread) {
+			return n.withArgs([]*node{affine(0, math.Ldexp(1, -math.Ilogb(spread)), gap), constant(0)})
+		}
+		return n
+	}
+	return n.mapped(func(arg *node) *node { return arg.standardised(points) })
+}
+
+// mapped returns n with each argument changed, or n itself if none is.
+func (n *node) mapped(change func(arg *node) *node) *node {
+	args := make([]*node, len(n.args))
+	for i, arg := range n.args {
+		args[i] = change(arg)
+	}
+	if slices.Equal(args, n.args) {
+		return n
+	}
+	return n.withArgs(args)
 }
 
 // Creases returns the linear forms at whose zeros the expression may have a pole.
@@ -132,6 +162,8 @@ func difference(a, b *node) margin {
 // holds is false, can be zero. It returns none if it knows no way.
 func (n *node) margins(holds bool) []margin {
 	switch offset, _, inner := n.single(); {
+	case n.kind == comparisonNode && n.switching().isCount():
+		return n.countMargins(holds)
 	case n.kind == comparisonNode && n.relation[0] == '<' && holds:
 		return exceeding(n.args[1], n.args[0])
 	case n.kind == comparisonNode && n.relation[0] == '<':
@@ -168,6 +200,14 @@ func exceeding(a, b *node) (margins []margin) {
 		margins = append(margins, exceeding(affine(offset, weight, branch), constant(0))...)
 	}
 	return margins
+}
+
+func best(margins []margin, x []float64) float64 {
+	most := math.Inf(-1)
+	for _, m := range margins {
+		most = max(most, m(x))
+	}
+	return most
 }
 
 // joinedMargins returns the margins of all of some conditions, or of any.
