@@ -109,7 +109,7 @@ func (t *tempered) resume() (*checkpoint.Keeper, error) {
 func (t *tempered) record(ctx context.Context, steps int) error {
 	next, rungs := t.temperedState, t.plan.Rungs
 	err := parallel.For(ctx, t.opts.Threads, temperedChains, func(_, number int) (err error) {
-		chain, totals, warmUp := t.plan.NewChain(^t.opts.Seed, number), make([]rungTotals, len(rungs)), 12+len(rungs)
+		chain, totals, warmUp := t.plan.NewChain(^t.opts.Seed, number), make([]rungTotals, len(rungs)), t.plan.WarmUp()
 		if copy(totals, t.Totals[number]); t.Steps > 0 {
 			warmUp, err = 0, chain.UnmarshalBinary(t.Saved[number])
 		}

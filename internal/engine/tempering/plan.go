@@ -237,6 +237,16 @@ func (p *Plan) mostLines() int {
 // StepCost is about the number of lines and draws in one step of a chain on all the rungs.
 func (p *Plan) StepCost() int { return p.offers() + len(p.Rungs)*p.lines() }
 
+// WarmUp is the number of steps after which chains owe nothing to their common start. The
+// pieces of a count are sorted out only as particles pass through all the rungs.
+func (p *Plan) WarmUp() int {
+	const least = 12
+	if p.closingIn && p.HasCount() {
+		return least + len(p.Rungs)*len(p.Rungs)
+	}
+	return least + len(p.Rungs)
+}
+
 // LogMass is a rough value for the logarithm of the density's integral.
 func (p *Plan) LogMass() float64 { return logMassOf(p.Rungs) }
 
