@@ -11,7 +11,7 @@ import (
 
 	"github.com/carom-mc/carom/format/draws"
 	"github.com/carom-mc/carom/internal/fault"
-	"github.com/carom-mc/carom/internal/radix"
+	"github.com/carom-mc/carom/internal/simd"
 	"github.com/carom-mc/carom/internal/suggest"
 )
 
@@ -92,7 +92,7 @@ func divide(ctx context.Context, run *draws.Run, name string) (*draws.Run, error
 	// Near zero, the ratios would have no finite mean.
 	const leastShare = 0.05
 	by := run.Column(j)
-	low, high := radix.Range(by)
+	low, high := simd.Range64(by)
 	if !(low*high > 0 && min(math.Abs(low), math.Abs(high)) > leastShare*math.Abs(stat.Mean(by, nil))) {
 		return nil, fault.Invalid("%s ranges from %.3g to %.3g, too near zero to divide by; sample again with a bound on it, or with a fraction of the optimum", name, low, high)
 	}
@@ -103,7 +103,7 @@ func divide(ctx context.Context, run *draws.Run, name string) (*draws.Run, error
 		for i := range ratios {
 			ratios[i] = column[min(i, len(column)-1)] / math.Abs(by[min(i, len(by)-1)])
 		}
-		if low, high := radix.Range(ratios); high-low <= ratioNoise*math.Abs(high) {
+		if low, high := simd.Range64(ratios); high-low <= ratioNoise*math.Abs(high) {
 			ratios = []float64{ratios[0]}
 		}
 		d.columns = append(d.columns, ratios)

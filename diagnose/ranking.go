@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/carom-mc/carom/internal/radix"
+	"github.com/carom-mc/carom/internal/simd"
 )
 
 // ranking holds draws in rising order, with the place of each in a series.
@@ -55,10 +56,7 @@ func (r *ranking) countUpTo(limit float64) int {
 // already, so they are merged, the farthest first.
 func (r *ranking) fold() (order []uint32) {
 	distances, half := r.values, len(r.values)/2
-	median := (distances[half-1] + distances[half]) / 2
-	for i, value := range distances {
-		distances[i] = math.Abs(value - median)
-	}
+	simd.Fold64(distances, (distances[half-1]+distances[half])/2)
 	r.folded = resize(r.folded, 2*half)
 	// With none negative their bits are in the same order, and compare sooner.
 	merge(r.folded, unsafe.Slice((*uint64)(unsafe.Pointer(&distances[0])), 2*half))

@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/carom-mc/carom/internal/simd"
 )
 
 // Sorter keeps scratch space between calls. The zero value is ready for use.
@@ -47,7 +49,7 @@ type grid struct {
 
 func newGrid(values []float64) grid {
 	digitBits := uint(min(bits.Len(uint(len(values)))/2+4, widestDigit))
-	low, high := Range(values)
+	low, high := simd.Range64(values)
 	scale := float64(int(1)<<(2*digitBits)-1) / (high - low)
 	if math.IsInf(scale, 0) || scale == 0 {
 		low, scale = 0, 0
@@ -55,7 +57,10 @@ func newGrid(values []float64) grid {
 	return grid{low, scale, digitBits}
 }
 
-func (g grid) cell(v float64) uint32 { return uint32(int32((v - g.low) * g.scale)) }
+// cell rounds by adding 2⁵², which leaves the whole part in the low bits.
+func (g grid) cell(v float64) uint32 {
+	return uint32(math.Float64bits(float64((v-g.low)*g.scale) + 0x1p52))
+}
 
 // orderByCell fills the places. Until then both results serve as scratch space, so
 // that a long run's draws stay in the cache.
@@ -136,18 +141,4 @@ func (s *Sorter) sortCell(i int, values []float64, g grid) {
 	}
 	slices.SortFunc(s.places[start:end], func(a, b uint32) int { return cmp.Compare(values[a], values[b]) })
 	gather(s.sorted[start:end], values, s.places[start:end])
-}
-
-// Range returns the least and the greatest of one or more values.
-func Range(values []float64) (low, high float64) {
-	low, high = values[0], values[0]
-	for _, v := range values {
-		if v < low {
-			low = v
-		}
-		if v > high {
-			high = v
-		}
-	}
-	return low, high
 }

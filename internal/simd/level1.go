@@ -32,3 +32,24 @@ func AddScaled64(y []float64, alpha float64, x []float64) {
 		y[i] += alpha * x[i]
 	}
 }
+
+// Fold64 replaces each x[i] by |x[i] − centre|.
+func Fold64(x []float64, centre float64) {
+	for i := fold64Head(x, centre); i < len(x); i++ {
+		x[i] = math.Abs(x[i] - centre)
+	}
+}
+
+// Range64 returns the least and the greatest of one or more values.
+func Range64(x []float64) (low, high float64) {
+	low, high, done := range64Head(x)
+	for _, v := range x[done:] {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
+}

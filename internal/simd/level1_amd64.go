@@ -2,6 +2,8 @@
 
 package simd
 
+import "slices"
+
 //go:generate go run -C _asm ./level1 -out ../level1_amd64.s -stubs ../level1_stubs_amd64.go -pkg simd
 
 func dot64Head(x, y []float64) (sum float64, done int) {
@@ -35,4 +37,31 @@ func addScaled64Head(y []float64, alpha float64, x []float64) (done int) {
 		return 0
 	}
 	return n
+}
+
+func fold64Head(x []float64, centre float64) (done int) {
+	n := len(x) &^ 7
+	switch {
+	case n > 0 && active == AVX512:
+		fold64AVX512(&x[0], &x[0], n, centre)
+	case n > 0 && active == AVX2:
+		fold64AVX2(&x[0], &x[0], n, centre)
+	default:
+		return 0
+	}
+	return n
+}
+
+func range64Head(x []float64) (low, high float64, done int) {
+	n, v := len(x)&^7, x[0]
+	lows, highs := Lanes{v, v, v, v, v, v, v, v}, Lanes{v, v, v, v, v, v, v, v}
+	switch {
+	case n > 0 && active == AVX512:
+		extent64AVX512(&x[0], &x[0], n, &lows, &highs)
+	case n > 0 && active == AVX2:
+		extent64AVX2(&x[0], &x[0], n, &lows, &highs)
+	default:
+		return v, v, 0
+	}
+	return slices.Min(lows[:]), slices.Max(highs[:]), n
 }

@@ -319,3 +319,217 @@ narrow:
 narrowDone:
 	VZEROUPPER
 	RET
+
+// func fold64AVX512(x *float64, y *float64, n int, centre float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·fold64AVX512(SB), NOSPLIT, $0-32
+	MOVQ         $0x7fffffffffffffff, AX
+	VMOVQ        AX, X0
+	VBROADCASTSD X0, Z0
+	MOVSD        centre+24(FP), X1
+	VBROADCASTSD X1, Z1
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         n+16(FP), DX
+
+wide:
+	CMPQ    DX, $0x00000020
+	JL      wideDone
+	VMOVUPD (AX), Z2
+	VSUBPD  Z1, Z2, Z2
+	VANDPD  Z0, Z2, Z2
+	VMOVUPD Z2, (CX)
+	VMOVUPD 64(AX), Z2
+	VSUBPD  Z1, Z2, Z2
+	VANDPD  Z0, Z2, Z2
+	VMOVUPD Z2, 64(CX)
+	VMOVUPD 128(AX), Z2
+	VSUBPD  Z1, Z2, Z2
+	VANDPD  Z0, Z2, Z2
+	VMOVUPD Z2, 128(CX)
+	VMOVUPD 192(AX), Z2
+	VSUBPD  Z1, Z2, Z2
+	VANDPD  Z0, Z2, Z2
+	VMOVUPD Z2, 192(CX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000020, DX
+	JMP     wide
+
+wideDone:
+narrow:
+	CMPQ    DX, $0x00000008
+	JL      narrowDone
+	VMOVUPD (AX), Z2
+	VSUBPD  Z1, Z2, Z2
+	VANDPD  Z0, Z2, Z2
+	VMOVUPD Z2, (CX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000008, DX
+	JMP     narrow
+
+narrowDone:
+	VZEROUPPER
+	RET
+
+// func fold64AVX2(x *float64, y *float64, n int, centre float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·fold64AVX2(SB), NOSPLIT, $0-32
+	MOVQ         $0x7fffffffffffffff, AX
+	VMOVQ        AX, X0
+	VBROADCASTSD X0, Y0
+	MOVSD        centre+24(FP), X1
+	VBROADCASTSD X1, Y1
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         n+16(FP), DX
+
+wide:
+	CMPQ    DX, $0x00000010
+	JL      wideDone
+	VMOVUPD (AX), Y2
+	VSUBPD  Y1, Y2, Y2
+	VANDPD  Y0, Y2, Y2
+	VMOVUPD Y2, (CX)
+	VMOVUPD 32(AX), Y2
+	VSUBPD  Y1, Y2, Y2
+	VANDPD  Y0, Y2, Y2
+	VMOVUPD Y2, 32(CX)
+	VMOVUPD 64(AX), Y2
+	VSUBPD  Y1, Y2, Y2
+	VANDPD  Y0, Y2, Y2
+	VMOVUPD Y2, 64(CX)
+	VMOVUPD 96(AX), Y2
+	VSUBPD  Y1, Y2, Y2
+	VANDPD  Y0, Y2, Y2
+	VMOVUPD Y2, 96(CX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000010, DX
+	JMP     wide
+
+wideDone:
+narrow:
+	CMPQ    DX, $0x00000004
+	JL      narrowDone
+	VMOVUPD (AX), Y2
+	VSUBPD  Y1, Y2, Y2
+	VANDPD  Y0, Y2, Y2
+	VMOVUPD Y2, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000004, DX
+	JMP     narrow
+
+narrowDone:
+	VZEROUPPER
+	RET
+
+// func extent64AVX512(x *float64, y *float64, n int, low *[8]float64, high *[8]float64)
+// Requires: AVX, AVX512F
+TEXT ·extent64AVX512(SB), NOSPLIT, $0-40
+	MOVQ    low+24(FP), AX
+	MOVQ    high+32(FP), CX
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z1
+	MOVQ    x+0(FP), DX
+	MOVQ    y+8(FP), BX
+	MOVQ    n+16(FP), SI
+
+wide:
+	CMPQ    SI, $0x00000020
+	JL      wideDone
+	VMOVUPD (DX), Z2
+	VMINPD  Z0, Z2, Z0
+	VMOVUPD (BX), Z2
+	VMAXPD  Z1, Z2, Z1
+	VMOVUPD 64(DX), Z2
+	VMINPD  Z0, Z2, Z0
+	VMOVUPD 64(BX), Z2
+	VMAXPD  Z1, Z2, Z1
+	VMOVUPD 128(DX), Z2
+	VMINPD  Z0, Z2, Z0
+	VMOVUPD 128(BX), Z2
+	VMAXPD  Z1, Z2, Z1
+	VMOVUPD 192(DX), Z2
+	VMINPD  Z0, Z2, Z0
+	VMOVUPD 192(BX), Z2
+	VMAXPD  Z1, Z2, Z1
+	ADDQ    $0x00000100, DX
+	ADDQ    $0x00000100, BX
+	SUBQ    $0x00000020, SI
+	JMP     wide
+
+wideDone:
+narrow:
+	CMPQ    SI, $0x00000008
+	JL      narrowDone
+	VMOVUPD (DX), Z2
+	VMINPD  Z0, Z2, Z0
+	VMOVUPD (BX), Z2
+	VMAXPD  Z1, Z2, Z1
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, SI
+	JMP     narrow
+
+narrowDone:
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, (CX)
+	VZEROUPPER
+	RET
+
+// func extent64AVX2(x *float64, y *float64, n int, low *[8]float64, high *[8]float64)
+// Requires: AVX
+TEXT ·extent64AVX2(SB), NOSPLIT, $0-40
+	MOVQ    low+24(FP), AX
+	MOVQ    high+32(FP), CX
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y1
+	MOVQ    x+0(FP), DX
+	MOVQ    y+8(FP), BX
+	MOVQ    n+16(FP), SI
+
+wide:
+	CMPQ    SI, $0x00000010
+	JL      wideDone
+	VMOVUPD (DX), Y2
+	VMINPD  Y0, Y2, Y0
+	VMOVUPD (BX), Y2
+	VMAXPD  Y1, Y2, Y1
+	VMOVUPD 32(DX), Y2
+	VMINPD  Y0, Y2, Y0
+	VMOVUPD 32(BX), Y2
+	VMAXPD  Y1, Y2, Y1
+	VMOVUPD 64(DX), Y2
+	VMINPD  Y0, Y2, Y0
+	VMOVUPD 64(BX), Y2
+	VMAXPD  Y1, Y2, Y1
+	VMOVUPD 96(DX), Y2
+	VMINPD  Y0, Y2, Y0
+	VMOVUPD 96(BX), Y2
+	VMAXPD  Y1, Y2, Y1
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000080, BX
+	SUBQ    $0x00000010, SI
+	JMP     wide
+
+wideDone:
+narrow:
+	CMPQ    SI, $0x00000004
+	JL      narrowDone
+	VMOVUPD (DX), Y2
+	VMINPD  Y0, Y2, Y0
+	VMOVUPD (BX), Y2
+	VMAXPD  Y1, Y2, Y1
+	ADDQ    $0x00000020, DX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, SI
+	JMP     narrow
+
+narrowDone:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, (CX)
+	VZEROUPPER
+	RET

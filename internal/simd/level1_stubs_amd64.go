@@ -21,3 +21,15 @@ func addScaled64AVX512(x *float64, y *float64, n int, alpha float64)
 
 //go:noescape
 func addScaled64AVX2(x *float64, y *float64, n int, alpha float64)
+
+//go:noescape
+func fold64AVX512(x *float64, y *float64, n int, centre float64)
+
+//go:noescape
+func fold64AVX2(x *float64, y *float64, n int, centre float64)
+
+//go:noescape
+func extent64AVX512(x *float64, y *float64, n int, low *[8]float64, high *[8]float64)
+
+//go:noescape
+func extent64AVX2(x *float64, y *float64, n int, low *[8]float64, high *[8]float64)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/carom-mc/carom/diagnose"
 	"github.com/carom-mc/carom/format/draws"
-	"github.com/carom-mc/carom/internal/radix"
 	"github.com/carom-mc/carom/internal/run/parallel"
+	"github.com/carom-mc/carom/internal/simd"
 )
 
 // LeastDraws is the fewest draws that can be judged.
@@ -80,7 +80,7 @@ func (s *Survey) choosePieces() {
 // rounding errors in those.
 func (s *Survey) findRanges(threads int) {
 	parallel.Each(threads, len(s.Variables), func(_, j int) {
-		s.Variables[j].Min, s.Variables[j].Max = radix.Range(s.Run.Column(j))
+		s.Variables[j].Min, s.Variables[j].Max = simd.Range64(s.Run.Column(j))
 	})
 	const relative, absolute = 1e-12, 1e-9
 	for _, v := range s.Variables {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/carom-mc/carom/internal/radix"
+	"github.com/carom-mc/carom/internal/simd"
 )
 
 // histogram holds one or two runs' draws of a variable, over the same bins.
@@ -32,7 +32,7 @@ const bins = 32
 func histogramOf(runs ...marginal) histogram {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, run := range runs {
-		least, most := radix.Range(run.values)
+		least, most := simd.Range64(run.values)
 		low, high = min(low, least), max(high, most)
 	}
 	h := histogram{Low: toScale(low, high-low, 4), High: toScale(high, high-low, 4)}

@@ -13,7 +13,7 @@ import (
 // unroll is the number of independent sums that hides the latency of an addition.
 const unroll = 4
 
-func main() { isa.Generate(dot, distance, addScaled) }
+func main() { isa.Generate(dot, distance, addScaled, fold, extent) }
 
 func dot(set isa.Set) {
 	begin("dot64"+set.Name, "func(x, y *float64, n int) float64")
@@ -22,10 +22,7 @@ func dot(set isa.Set) {
 
 func distance(set isa.Set) {
 	begin("distance64"+set.Name, "func(x, y *float64, n int) float64")
-	bits, magnitude := build.GP64(), set.Vector()
-	build.MOVQ(operand.U64(1<<63-1), bits)
-	build.VMOVQ(bits, magnitude.AsX())
-	build.VBROADCASTSD(magnitude.AsX(), magnitude)
+	magnitude := magnitudeMask(set)
 	reduce(set, func(x reg.VecVirtual, y operand.Mem, sum reg.VecVirtual) {
 		build.VSUBPD(y, x, x)
 		build.VANDPD(magnitude, x, x)
@@ -43,6 +40,47 @@ func addScaled(set isa.Set) {
 	})
 	build.VZEROUPPER()
 	build.RET()
+}
+
+// fold sets y to the distance of x from a centre.
+func fold(set isa.Set) {
+	begin("fold64"+set.Name, "func(x, y *float64, n int, centre float64)")
+	magnitude, centre := magnitudeMask(set), set.Vector()
+	build.VBROADCASTSD(build.Load(build.Param("centre"), build.XMM()), centre)
+	sweep(set, func(x reg.VecVirtual, y operand.Mem, _ int) {
+		build.VSUBPD(centre, x, x)
+		build.VANDPD(magnitude, x, x)
+		build.VMOVUPD(x, y)
+	})
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// extent lowers each lane of low to the least of x in it, and raises high to the greatest of y.
+func extent(set isa.Set) {
+	begin("extent64"+set.Name, "func(x, y *float64, n int, low, high *[8]float64)")
+	low, high := set.Vector(), set.Vector()
+	lows := operand.Mem{Base: build.Load(build.Param("low"), build.GP64())}
+	highs := operand.Mem{Base: build.Load(build.Param("high"), build.GP64())}
+	build.VMOVUPD(lows, low)
+	build.VMOVUPD(highs, high)
+	sweep(set, func(x reg.VecVirtual, y operand.Mem, _ int) {
+		build.VMINPD(low, x, low)
+		build.VMOVUPD(y, x)
+		build.VMAXPD(high, x, high)
+	})
+	build.VMOVUPD(low, lows)
+	build.VMOVUPD(high, highs)
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func magnitudeMask(set isa.Set) reg.VecVirtual {
+	bits, mask := build.GP64(), set.Vector()
+	build.MOVQ(operand.U64(1<<63-1), bits)
+	build.VMOVQ(bits, mask.AsX())
+	build.VBROADCASTSD(mask.AsX(), mask)
+	return mask
 }
 
 func begin(name, signature string) {
