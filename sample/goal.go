@@ -3,6 +3,8 @@ package sample
 import (
 	"fmt"
 	"math"
+
+	"github.com/carom-mc/carom/internal/run/parallel"
 )
 
 // goal is the rule by which a run stops. Lengths are in draws of each chain.
@@ -49,7 +51,7 @@ func (r request) goal(chains, coordinates int) goal {
 		// its ESS were under half of a short run, unless the chains have few lags to sum.
 		draws = max(draws, min(coordinates/2, 2*leastDraws))
 	}
-	return drawsGoal{max(ceilDiv(draws, chains), shortestChain), chains}
+	return drawsGoal{max(parallel.Chunks(draws, chains), shortestChain), chains}
 }
 
 // drawsGoal wants a run of fixed length. It falls short when its draws are too

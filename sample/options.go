@@ -5,6 +5,7 @@ import (
 
 	"github.com/carom-mc/carom"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -81,12 +82,12 @@ func (o Options) request() request {
 // more cores, but each pays for its own warm-up, so they grow with the run.
 func (o Options) groups(width, coordinates int) int {
 	if o.Chains > 0 {
-		return ceilDiv(o.Chains, width)
+		return parallel.Chunks(o.Chains, width)
 	}
 	const drawsPerChain, fewest, most = 250, 8, 64
 	size := o.request().Size
 	chains := min(max(size/drawsPerChain, fewest), most)
-	groups := ceilDiv(chains, width)
+	groups := parallel.Chunks(chains, width)
 	if groups == 1 && chains == fewest && coordinates < costly {
 		return 1
 	}
@@ -100,5 +101,3 @@ func (o Options) groups(width, coordinates int) int {
 	}
 	return groups
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

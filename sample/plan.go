@@ -10,6 +10,7 @@ import (
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -94,7 +95,7 @@ func (o Options) groupsFor(shards, width, coordinates int) (int, error) {
 	case shards < 1 || shards > maxChains/width:
 		return 0, fault.Invalid("the number of shards must be from 1 to %d, not %d", maxChains/width, shards)
 	case o.Chains == 0:
-		return ceilDiv(groups, shards) * shards, nil
+		return parallel.Chunks(groups, shards) * shards, nil
 	case groups < shards:
 		return 0, fault.Invalid("%d shards need at least %d chains, since this walk runs %d at a time", shards, shards*width, width)
 	}

@@ -15,7 +15,7 @@ const (
 )
 
 func partsOf(chains, length int) int {
-	return max(min(ceilDiv(chains*length, partDraws), length/shortestPart), 1)
+	return max(min(parallel.Chunks(chains*length, partDraws), length/shortestPart), 1)
 }
 
 type visitor = func(worker, coordinate int, chains [][]float64)

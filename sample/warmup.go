@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/carom-mc/carom"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/walk"
 )
 
@@ -28,7 +29,7 @@ const (
 // chains' memory: the number of steps in which that coordinate's correlation
 // falls by a factor of e, which is infinite if it never settled.
 func (c *chains) warmUp(ctx context.Context, draws, limit int, progress carom.ProgressFunc) (memory float64, err error) {
-	length := max(ceilDiv(draws, c.store.Chains()), windowLength)
+	length := max(parallel.Chunks(draws, c.store.Chains()), windowLength)
 	if c.Restarts == 0 {
 		if err := c.skip(ctx, firstSteps); err != nil {
 			return 0, err

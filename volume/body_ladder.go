@@ -15,6 +15,7 @@ import (
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/convex"
 	"github.com/carom-mc/carom/internal/run/checkpoint"
+	"github.com/carom-mc/carom/internal/run/parallel"
 	"github.com/carom-mc/carom/polytope"
 	"github.com/carom-mc/carom/sample"
 	"github.com/carom-mc/carom/walk"
@@ -260,7 +261,7 @@ func (l *ladder) legs() int {
 
 func (l *ladder) advance(ctx context.Context, legs int) error {
 	rungs := l.allRungs()
-	turns := ceilDiv(legs, len(rungs))
+	turns := parallel.Chunks(legs, len(rungs))
 	r := rungs[turns*len(rungs)-legs]
 	if steps := (r.Goal - r.Steps) / turns; steps > 0 {
 		return r.record(ctx, l.Dimension(), r.Steps+steps, l.opts.Threads)

@@ -49,7 +49,7 @@ func BodyMean(ctx context.Context, region body.Region, f body.Function, opts Opt
 	if f.Value == nil {
 		return nil, fault.Invalid("there is no function to average")
 	}
-	target, err := sample.BodyTarget(ctx, region, sample.Options{Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
+	target, err := sample.BodyTarget(ctx, region, sample.Options{Undescribed: true, Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress})
 	if err != nil {
 		return nil, err
 	}

@@ -53,5 +53,3 @@ func runRounds(ctx context.Context, m measurement, keeper *checkpoint.Keeper, st
 func lengthened(length int, excess float64) int {
 	return int(math.Ceil(float64(length) * min(margin*square(excess), maxGrowth)))
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -108,7 +108,7 @@ func (p *prepared) newSurvey(goal float64) (s *survey, err error) {
 }
 
 func (s *survey) legs() int {
-	return ceilDiv(s.Draws-s.done(), 1+legWork/(surveyGroups*s.spacing*s.work))
+	return parallel.Chunks(s.Draws-s.done(), 1+legWork/(surveyGroups*s.spacing*s.work))
 }
 
 func (s *survey) judge() (standardError float64, done bool, err error) {

@@ -74,7 +74,7 @@ func (t *tempered) legSteps() int {
 	return max(work/t.plan.StepCost(), 1)
 }
 
-func (t *tempered) legs() int { return ceilDiv(t.Goal-t.Steps, t.legSteps()) }
+func (t *tempered) legs() int { return parallel.Chunks(t.Goal-t.Steps, t.legSteps()) }
 
 func (t *tempered) advance(ctx context.Context, _ int) error {
 	return t.record(ctx, min(t.legSteps(), t.Goal-t.Steps))

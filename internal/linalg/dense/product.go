@@ -53,10 +53,10 @@ func (p product) run(threads int) {
 		return
 	}
 	workers := parallel.Workers(threads, m*n*p.a.Cols/sharedWork)
-	across, cols := cut(n, ceilDiv(n, blockCols), tileCols)
-	down := ceilDiv(m, blockRows)
+	across, cols := cut(n, parallel.Chunks(n, blockCols), tileCols)
+	down := parallel.Chunks(m, blockRows)
 	if workers > 1 {
-		down = max(down, ceilDiv(3*workers, across))
+		down = max(down, parallel.Chunks(3*workers, across))
 	}
 	down, rows := cut(m, down, tileRows)
 	parallel.Each(workers, across*down, func(_, task int) {
@@ -171,8 +171,8 @@ func (s *scratch) packLeft(a Matrix) (data []float64, rowStep, colStep int) {
 
 // cut divides n into at most the given number of parts of one size, a multiple of unit.
 func cut(n, parts, unit int) (count, size int) {
-	size = ceilDiv(n, parts*unit) * unit
-	return ceilDiv(n, size), size
+	size = parallel.Chunks(n, parts*unit) * unit
+	return parallel.Chunks(n, size), size
 }
 
 // half returns a split point near n/2 that falls between tiles where it can.
@@ -184,5 +184,3 @@ func half(n int) int {
 	}
 	return n / 2
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

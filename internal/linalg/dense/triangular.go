@@ -33,7 +33,7 @@ func solve(threads int, t Matrix, lower bool, b Matrix) {
 		return
 	}
 	workers := parallel.Workers(threads, b.Rows*b.Rows*b.Cols/sharedWork)
-	count, cols := cut(b.Cols, ceilDiv(b.Cols, blockCols*workers)*workers, tileCols)
+	count, cols := cut(b.Cols, parallel.Chunks(b.Cols, blockCols*workers)*workers, tileCols)
 	parallel.Each(workers, count, func(_, task int) {
 		part := b.View(0, task*cols, b.Rows, min(cols, b.Cols-task*cols))
 		buffer := panels.Get().(*[]float64)

@@ -53,3 +53,6 @@ func Each(threads, n int, do func(worker, task int)) {
 		return nil
 	})
 }
+
+// Chunks returns how many chunks of a size it takes to hold n things.
+func Chunks(n, size int) int { return (n + size - 1) / size }
