@@ -96,7 +96,7 @@ func OfCone(ctx context.Context, normals *sparse.Matrix, limits []float64) ([]Ve
 	b.push = 1
 	s := newSeeker(b)
 	for _, side := range b.undecided() {
-		if b.verdicts[side] = s.judge(ctx, side, math.MaxInt).verdict; b.verdicts[side] == Dropped {
+		if b.verdicts[side] = s.judge(ctx, side, Margin, math.MaxInt).verdict; b.verdicts[side] == Dropped {
 			b.drop(side)
 		}
 	}

@@ -65,11 +65,11 @@ func TestEachMethodKnowsWhichCornersAreCut(t *testing.T) {
 	b := newBody(normals, limits)
 	s, p := newSeeker(b), newPusher(b, program)
 	for side, verdict := range want {
-		if sought, pushed := s.judge(t.Context(), side, math.MaxInt), p.judge(t.Context(), side); sought.verdict != verdict || pushed.verdict != verdict {
+		if sought, pushed := s.judge(t.Context(), side, Margin, math.MaxInt), p.judge(t.Context(), side); sought.verdict != verdict || pushed.verdict != verdict {
 			t.Errorf("side %d: the seeker says %d and the pusher %d, want %d", side, sought.verdict, pushed.verdict, verdict)
 		}
 	}
-	if hasty := s.judge(t.Context(), len(want)-1, 1); hasty.verdict != Undecided {
+	if hasty := s.judge(t.Context(), len(want)-1, Margin, 1); hasty.verdict != Undecided {
 		t.Errorf("with no budget the seeker says %d", hasty.verdict)
 	}
 	for _, threads := range []int{1, 3} {
@@ -105,6 +105,29 @@ func TestOneEqualityImpliesASideThatOnlyTouches(t *testing.T) {
 		if got := e.judge(side).verdict; (got == Dropped) != (verdict == Dropped) {
 			t.Errorf("side %d: the equalities say %d, want %d", side, got, verdict)
 		}
+	}
+}
+
+func TestRoundOffBesideAWideVariableMakesNoFacet(t *testing.T) {
+	// The first slab touches the cube along two edges, which its inexact normal cuts off.
+	const wide = 1e7
+	normals, limits, program := cutCube(4, [][]float64{{1, 1, 1}, {1, -2}}, []float64{3, 10})
+	program.Members[3].Rate, program.Bounds[6], program.Bounds[7] = wide, Bound{3, -wide, -wide}, Bound{3, wide, wide}
+	_, slab := normals.Row(4)
+	slab[0] += 1e-7
+	// Its equality is mixed with another, so that no single one tells.
+	mixed := sparse.New(6, 0)
+	for _, row := range [][]float64{{2, -1, 1, 0, -1, -1}, {1, -2, 0, 0, 0, -1}} {
+		for j, a := range row {
+			if a != 0 {
+				mixed.Put(j, a)
+			}
+		}
+		mixed.EndRow()
+	}
+	program.A = mixed
+	if got, err := OfBody(t.Context(), normals, limits, program, 1, nil); err != nil || got[8] != Dropped || got[9] != Dropped {
+		t.Errorf("got %v and %v", got, err)
 	}
 }
 

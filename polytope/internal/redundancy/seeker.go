@@ -47,8 +47,9 @@ func newSeeker(b *body) *seeker {
 	return &seeker{body: b, span: newSpan(b.normals.Columns()), z: make([]float64, b.normals.Columns()), y: make([]float64, b.normals.Rows())}
 }
 
-// judge gives up once it has multiplied more entries than its budget allows.
-func (s *seeker) judge(ctx context.Context, side, budget int) (p proof) {
+// judge looks for a point that passes a side by some share of its distance, at least [Margin]. A side that
+// cuts in by less than that may stay undecided. It gives up once it has multiplied more entries than its budget.
+func (s *seeker) judge(ctx context.Context, side int, share float64, budget int) (p proof) {
 	work := 0
 	defer func() { p.work = work }()
 	for _, j := range s.span.used {
@@ -56,7 +57,7 @@ func (s *seeker) judge(ctx context.Context, side, budget int) (p proof) {
 	}
 	s.span.reset()
 	s.active, s.forces, s.broken = s.active[:0], s.forces[:0], s.broken[:0]
-	s.target, s.beyond = side^1, s.limits[side]*(1+Margin)+s.push
+	s.target, s.beyond = side^1, s.limits[side]*(1+share)+s.push
 	next := s.target
 	for steps := 100 + 20*len(s.z); steps > 0 && work < budget && ctx.Err() == nil; steps-- {
 		work += len(s.active)*len(s.span.used) + len(s.broken)*s.normals.Entries()/len(s.y)
@@ -215,7 +216,7 @@ func (s *seeker) check(sides []int, weights []float64) proof {
 			p.terms, p.bound = append(p.terms, term{side, weight, s.limits[side]}), p.bound+weight*s.limits[side]
 		}
 	}
-	if !(p.bound <= s.beyond && floats.Norm(sum, 2) <= cancelled*size) {
+	if !(p.bound <= s.limits[s.target^1]*(1+Margin)+s.push && floats.Norm(sum, 2) <= cancelled*size) {
 		return proof{}
 	}
 	return p

@@ -18,23 +18,40 @@ type trial struct {
 	crowds  crowds
 
 	savedNear, savedFar int
+	// widest is the greatest rate of any variable.
+	widest float64
 }
 
 func newTrial(b *body, program Program, workers int) *trial {
-	return &trial{
+	t := &trial{
 		body: b, known: newExtents(b, newEqualities(b, program)), seekers: make([]*seeker, workers),
 		pusher: newPusher(b, program), crowds: crowds{size: 4 * leastCrowd, alone: make([]bool, len(b.limits))},
 	}
+	for _, m := range program.Members {
+		t.widest = max(t.widest, math.Abs(m.Rate))
+	}
+	return t
 }
 
-func (t *trial) seek(ctx context.Context, worker, side, budget int) proof {
+// doubt returns the share of its distance by which a side may seem to cut in, through the round-off of
+// the widest variable's coefficients. A closer call is left to the pusher, which can tell round-off.
+func (t *trial) doubt(side int) float64 {
+	const roundOff = 1e-13
+	return min(max(roundOff*t.widest/math.Abs(t.pusher.program.Bounds[side].Reach), Margin), clearance)
+}
+
+func (t *trial) seek(ctx context.Context, worker, side int) proof {
 	if p := t.known.equalities.judge(side); p.verdict == Dropped {
 		return p
 	}
+	return t.seeker(worker).judge(ctx, side, t.doubt(side), t.budget(side))
+}
+
+func (t *trial) seeker(worker int) *seeker {
 	if t.seekers[worker] == nil {
 		t.seekers[worker] = newSeeker(t.body)
 	}
-	return t.seekers[worker].judge(ctx, side, budget)
+	return t.seekers[worker]
 }
 
 // A search is brief if it costs less than this part of a push.
@@ -76,18 +93,18 @@ func (t *trial) charge(side int, p proof) {
 func (t *trial) judge(ctx context.Context, sides []int) {
 	proofs := make([]proof, len(sides))
 	parallel.Each(len(t.seekers), len(sides), func(worker, k int) {
-		proofs[k] = t.seek(ctx, worker, sides[k], t.budget(sides[k]))
+		proofs[k] = t.seek(ctx, worker, sides[k])
 	})
 	for k, side := range sides {
 		p := proofs[k]
 		t.charge(side, p)
 		// Pushes may have proved dearer since the search was given up.
 		if t.stale(side, p) || p.verdict == Undecided && t.budget(side) > 2*p.work {
-			p = t.seek(ctx, 0, side, t.budget(side))
+			p = t.seek(ctx, 0, side)
 		}
 		if p.verdict == Undecided && ctx.Err() == nil {
 			if p = t.pusher.judge(ctx, side); p.verdict == Undecided {
-				p = t.seek(ctx, 0, side, math.MaxInt)
+				p = t.seeker(0).judge(ctx, side, Margin, math.MaxInt)
 			} else if t.limits[side] > far && t.untouched(side, p) {
 				t.crowds.credit++
 			}
