@@ -11,6 +11,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -51,8 +52,8 @@ def law_by_lu(p: Matrix) -> Any:
     return law / law.sum()
 
 
-def law_by_arnoldi(p: Matrix) -> Any:
-    law = spl.eigs(p.T, k=1, which="LR", tol=1e-12, v0=np.ones(p.shape[0]))[1][:, 0]
+def law_by_arnoldi(p: Matrix, basis: int) -> Any:
+    law = spl.eigs(p.T, 1, which="LR", ncv=basis, tol=1e-12, v0=np.ones(p.shape[0]))[1][:, 0]
     return (law / law.sum()).real
 
 
@@ -119,7 +120,8 @@ def methods(chain: str, task: str) -> list[tuple[str, Method]]:
         return [("NumPy squaring", time_by_squaring)]
     found: list[tuple[str, Method]]
     if task == "law":
-        found = [("SciPy LU", law_by_lu), ("SciPy Arnoldi", law_by_arnoldi)]
+        found = [("SciPy LU", law_by_lu)]
+        found += [(f"SciPy Arnoldi, {k}", partial(law_by_arnoldi, basis=k)) for k in (6, 12, 20)]
         others: list[tuple[str, Method]] = [
             ("deeptime", analysis.stationary_distribution),
             ("QuantEcon", law_by_quantecon),
@@ -130,7 +132,9 @@ def methods(chain: str, task: str) -> list[tuple[str, Method]]:
             direct = ("SciPy LAPACK", gap_by_lapack)
         found = [direct, ("SciPy Lanczos", gap_by_lanczos)]
         if "not reversible" in chain:
-            found = [("SciPy Arnoldi", gap_by_arnoldi)]
+            found = []
+        if chain.startswith("dense"):
+            found.append(("SciPy Arnoldi", gap_by_arnoldi))
         others = [("deeptime", gap_by_deeptime)]
     return (found[::-1] if chain.startswith("expander") else found) + others
 
