@@ -89,10 +89,11 @@ func (s *Sorter) count(values []float64, g grid) {
 	cells, mask := s.places[:len(values)], uint32(1)<<g.digitBits-1
 	for i, v := range values {
 		cell := g.cell(v)
-		minor, major := cell&mask%maxDigits, cell>>(g.digitBits&31)%maxDigits
-		cells[i] = major*maxDigits + minor
-		s.minor[minor]++
-		s.major[major]++
+		cells[i] = cell>>(g.digitBits&31)*maxDigits + cell&mask
+	}
+	for _, cell := range cells {
+		s.minor[cell%maxDigits]++
+		s.major[cell/maxDigits%maxDigits]++
 	}
 }
 

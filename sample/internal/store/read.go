@@ -87,6 +87,7 @@ func (b *slab) load(s *Store, first, count int, picks []int) ([][][]float64, err
 	}
 	columns := slices.Collect(slices.Chunk(b.chains, len(s.chains)))
 	for c := range s.chains {
+		s.touch(c, first, count, picks)
 		for from, to := 0, 0; from < len(picks); from = to {
 			number := picks[from] / s.span
 			for to < len(picks) && picks[to] < (number+1)*s.span {
@@ -141,4 +142,19 @@ func (r *Reader) Draw(chain, index int) ([]float64, error) {
 		r.values[i] = r.tile[i*s.span+offset]
 	}
 	return r.values, nil
+}
+
+// touch reads each cache line that load will copy from a chain. They lie all over
+// memory, and this way the processor waits for them together and not in turn.
+//
+//go:noinline
+func (s *Store) touch(chain, first, count int, picks []int) (sum float64) {
+	tiles := s.chains[chain].tiles
+	tiles = tiles[:min(picks[len(picks)-1]/s.span+1, len(tiles))]
+	for _, tile := range tiles[min(picks[0]/s.span, len(tiles)):] {
+		for i := first * s.span; i < (first+count)*s.span; i += Chunk {
+			sum += tile[i]
+		}
+	}
+	return sum
 }
