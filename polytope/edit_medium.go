@@ -20,6 +20,7 @@ import (
 func (s *System) WithMedium(uptakes map[string]float64) (*System, error) {
 	edited, names, signs := s.editable(), s.Names(), s.UptakeSigns()
 	index, listed := indexOfNames(names), map[int]bool{}
+	var kept []int
 	for _, id := range slices.Sorted(maps.Keys(uptakes)) {
 		j, ok := findWithPrefix(index, id, "R_")
 		switch {
@@ -33,6 +34,9 @@ func (s *System) WithMedium(uptakes map[string]float64) (*System, error) {
 			return nil, fault.Invalid("the uptake of %s is %g, but an uptake is written as a positive number", names[j], uptakes[id])
 		case !math.IsNaN(uptakes[id]):
 			*edited.Variables[j].uptakeLimit(signs[j]) = signs[j]*uptakes[id] + 0
+		case *edited.Variables[j].uptakeLimit(signs[j]) == 0:
+			// A model that splits an exchange has its own limit on the reverse part.
+			kept = append(kept, s.partsOf(names[j])...)
 		}
 		listed[j] = true
 	}
@@ -42,7 +46,7 @@ func (s *System) WithMedium(uptakes map[string]float64) (*System, error) {
 	}
 	var closed []string
 	for _, j := range exchanges {
-		if limit := edited.Variables[j].uptakeLimit(signs[j]); !listed[j] && *limit*signs[j] > 0 {
+		if limit := edited.Variables[j].uptakeLimit(signs[j]); !listed[j] && !slices.Contains(kept, j) && *limit*signs[j] > 0 {
 			*limit, closed = 0, append(closed, names[j])
 		}
 	}

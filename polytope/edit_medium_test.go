@@ -58,6 +58,14 @@ func TestMedium(t *testing.T) {
 	}
 }
 
+func TestAMediumKeepsTheLimitOfASplitExchange(t *testing.T) {
+	s := reacting("EX_a 0 9 a:-1", "EX_a_REV 0 2 a:1", "EX_b 0 9 b:-1", "EX_b_REV 0 3 b:1")
+	edited, err := s.WithMedium(map[string]float64{"EX_a": math.NaN()})
+	if err != nil || edited.Variables[1].Upper != 2 || edited.Variables[3].Upper != 0 {
+		t.Errorf("got %v (%v)", edited, err)
+	}
+}
+
 func TestNetFluxes(t *testing.T) {
 	s := reacting("EX 0 9 a:-1", "EX_REV 0 9 a:1",
 		"arm_R 0 9 a:-1 pmet_R:1", "RNo1 0 9 pmet_R:-1 b:1 prot_P:-0.1", "RNo2 0 9 pmet_R:-1 b:1 prot_Q:-0.2", "R_REVNo1 0 9 b:-1 a:1 prot_P:-0.3",
