@@ -131,3 +131,11 @@ func TestTheDefaultWalkSuitsTheShape(t *testing.T) {
 		}
 	}
 }
+
+func TestFlightsCrossABodyOfVeryManyFacets(t *testing.T) {
+	for _, system := range []*polytope.System{shapes.Tangent(3, 2000, 1), shapes.Tangent(20, 3000, 1)} {
+		if run := mustSample(t, system, sample.Options{Walk: "billiard", Seed: 1}); run.Spacing > 3 {
+			t.Errorf("%d facets in %d dimensions take %d flights a draw", len(system.Rows), len(system.Variables), run.Spacing)
+		}
+	}
+}

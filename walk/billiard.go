@@ -61,7 +61,17 @@ func (k *billiardKernel) dropUnhitSides(ctx context.Context, threads int) error 
 			hits[0][side] += count
 		}
 	}
-	k.table.Narrow(hits[0])
+	// New flights meet unhit sides about as often as these met sides that were hit
+	// just once (Good, 1953). Among very many small facets, most would be refused.
+	once := 0
+	for _, count := range hits[0] {
+		if count == 1 {
+			once++
+		}
+	}
+	if once < pilotFleets*billiard.FleetSize*pilotFlights/4 {
+		k.table.Narrow(hits[0])
+	}
 	return nil
 }
 

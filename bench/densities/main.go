@@ -2,7 +2,8 @@
 
 // Command densities times Gaussian and exponential targets on polytopes: against
 // R's tmvtnorm, and against the uniform law on the same body. Every rate is the
-// least ESS, bulk or tail, per second on one core.
+// least ESS, bulk or tail, per second on one core. It also times curved constraints
+// on metabolic models, and the default walk against the others.
 package main
 
 import (
@@ -16,20 +17,17 @@ import (
 	"github.com/carom-mc/carom/sample"
 )
 
-var only = flag.String("only", "", "print just one table: peer or uniform")
+var only = flag.String("only", "", "print just the tables that this pattern matches: peer, uniform, curved or pick")
 
 func main() {
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
-	for _, table := range []struct {
-		name  string
-		print func() error
-	}{{"peer", againstPeer}, {"uniform", againstUniform}} {
-		if *only == "" || *only == table.name {
-			if err := table.print(); err != nil {
-				log.Fatal(err)
-			}
-		}
+	err := harness.PrintTables(*only, []harness.Table{
+		{Name: "peer", Print: againstPeer}, {Name: "uniform", Print: againstUniform},
+		{Name: "curved", Print: againstNoCurve}, {Name: "pick", Print: againstOtherWalk},
+	})
+	if err != nil {
+		log.Fatal(err)
 	}
 }
 

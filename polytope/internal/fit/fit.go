@@ -116,7 +116,7 @@ func (f *Fit) propagate(ctx context.Context, progress carom.ProgressFunc) ([]dd.
 		if iteration == 4*iterations || f.age(iteration) == iterations {
 			return mean, nil
 		}
-		if settled := f.steer(mean, usual); settled && worst < agreed && usual < typical {
+		if settled := f.steer(mean, usual); settled && worst < agreed && usual < typical && !f.isCrowded(sites) {
 			return mean, nil
 		}
 		progress.Report(carom.Progress{Stage: "rounding", Done: min(max(0, 1-math.Log(worst/agreed)/6), 1)})
@@ -135,6 +135,17 @@ func (f *Fit) propagate(ctx context.Context, progress carom.ProgressFunc) ([]dd.
 			w.force += share * (s.force - w.force)
 		}
 	}
+}
+
+// isCrowded reports whether the sites together ask to shed much of the fit's precision.
+// Where there are very many, each can be nearly right and the fit far too narrow.
+func (f *Fit) isCrowded(sites []site) bool {
+	const much = 0.25
+	var held, shed float64
+	for i, w := range f.Walls {
+		held, shed = held+w.Precision*w.SD*w.SD, shed+(w.Precision-sites[i].precision)*w.SD*w.SD
+	}
+	return shed > much*held
 }
 
 // age returns the number of iterations that the fit has had since its price last changed.
