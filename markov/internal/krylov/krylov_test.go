@@ -113,3 +113,17 @@ func TestTwinSolverReusesWhatItHasLearnt(t *testing.T) {
 		t.Errorf("after %d more products the solution is %v", calls, got)
 	}
 }
+
+func TestTheCeilingCoversAnEigenvalueNotYetSeen(t *testing.T) {
+	const n, outlier = 2000, 1.2
+	for hidden := 0; hidden < n; hidden += 37 {
+		values := floats.Span(make([]float64, n), 0.9, 1.1)
+		values[hidden] = outlier
+		l := krylov.NewLanczos(krylov.Operator{Order: n, Apply: func(dst, x []float64) { floats.MulTo(dst, values, x) }})
+		for l.Steps() < 60 && l.Advance(t.Context()) {
+			if ceiling := l.Largest(1).Ceiling; ceiling < outlier || l.Steps() >= 10 && ceiling > 2 {
+				t.Fatalf("after %d steps the ceiling is %v", l.Steps(), ceiling)
+			}
+		}
+	}
+}
