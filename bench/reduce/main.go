@@ -34,7 +34,7 @@ var carom string
 
 var (
 	model  = flag.String("model", "iJO1366.xml.gz", "the flux model for HiGHS, or empty for none")
-	models = flag.String("models", "iMM904.xml.gz,iJO1366.xml.gz,iML1515.xml.gz,RECON1.xml.gz,yeast-GEM.mat", "the flux models for each build, between commas")
+	models = flag.String("models", "iMM904.xml.gz,iJO1366.xml.gz,iML1515.xml.gz,RECON1.xml.gz,yeast-GEM.mat,Recon3D.xml.gz", "the flux models for each build, between commas")
 	files  = flag.String("files", "*.ine", "pattern of the .ine files")
 )
 
