@@ -19,7 +19,7 @@ func init() {
 func limitGarbage(struct{}) {
 	const (
 		// More than the least would cost more in fresh pages than it saves in collections.
-		least, most = 16 << 20, 100 << 20
+		least, most = 12 << 20, 100 << 20
 		// smallestHeap is what Go takes its percentage of, if the live heap is less.
 		smallestHeap = 4 << 20
 	)

@@ -67,10 +67,10 @@ func (p *Problem) Reduce(ctx context.Context) (*Region, error) {
 		return nil, ErrEmpty
 	}
 	r := p.start()
-	for {
+	for region := new(Region); ; {
 		r.fixDeadEnds()
-		region, err := r.region(ctx)
-		if err != nil {
+		var err error
+		if region, err = r.regionWithin(ctx, region); err != nil {
 			return nil, err
 		}
 		changed, err := r.fixByEqualities(ctx, region)
@@ -149,6 +149,11 @@ func (r *reduction) fixedSize(i int) float64 {
 
 // region restricts the problem to the variables that are not fixed.
 func (r *reduction) region(ctx context.Context) (*Region, error) {
+	return r.regionWithin(ctx, new(Region))
+}
+
+// regionWithin is region, given an earlier one whose work it may use.
+func (r *reduction) regionWithin(ctx context.Context, earlier *Region) (*Region, error) {
 	g := &Region{Variables: sparse.Where(len(r.x), func(j int) bool { return !r.fixed[j] })}
 	g.Rows = sparse.Where(len(r.B), func(i int) bool {
 		columns, _ := r.A.Row(i)
@@ -159,8 +164,9 @@ func (r *reduction) region(ctx context.Context) (*Region, error) {
 		g.A, g.B = r.A.Select(g.Rows, g.Variables), sparse.Gather(r.residual(r.fixedPart()), g.Rows)
 	}
 	g.Point = sparse.Gather(r.x, g.Variables)
+	kept := sparse.Where(len(earlier.Rows), func(k int) bool { return contains(g.Rows, earlier.Rows[k]) })
 	var err error
-	g.Core, err = gaussian.New(ctx, g.A, r.Threads)
+	g.Core, err = gaussian.Restrict(ctx, earlier.Core, g.A, kept, r.Threads)
 	return g, err
 }
 

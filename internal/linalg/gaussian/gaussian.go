@@ -51,6 +51,17 @@ func New(ctx context.Context, a *sparse.Matrix, threads int) (Core, error) {
 	return planSparse(ctx, a, ones(a.Columns()), threads)
 }
 
+// Restrict is [New] for a matrix of some rows and columns of that of another core, whose
+// order of elimination it may keep. The rows are in ascending order.
+func Restrict(ctx context.Context, whole Core, part *sparse.Matrix, rows []int, threads int) (Core, error) {
+	if s, isSparse := whole.(*Sparse); isSparse {
+		if plan := s.plan.Restrict(part, rows); plan != nil {
+			return newSparse(part, plan, ones(part.Columns()), threads), ctx.Err()
+		}
+	}
+	return New(ctx, part, threads)
+}
+
 // planSparse returns the sparse core, whatever it costs.
 func planSparse(ctx context.Context, a *sparse.Matrix, weights []float64, threads int) (Core, error) {
 	plan := ldl.NewPlan(ctx, a, math.Inf(1))

@@ -14,6 +14,7 @@ import (
 // precisions, which must be positive. It works in double-double arithmetic,
 // because one model's widths can range from 1e-9 to 1e6 and W holds their squares.
 type Sparse struct {
+	plan        *ldl.Plan
 	factor      *ldl.Factor
 	a, byColumn *sparse.Matrix
 	weights     []float64
@@ -27,7 +28,7 @@ func NewSparse(a *sparse.Matrix) *Sparse {
 }
 
 func newSparse(a *sparse.Matrix, plan *ldl.Plan, weights []float64, threads int) *Sparse {
-	s := &Sparse{factor: ldl.New(plan, weights, threads), a: a, byColumn: a.Transpose(), weights: weights, threads: threads}
+	s := &Sparse{plan: plan, factor: ldl.New(plan, weights, threads), a: a, byColumn: a.Transpose(), weights: weights, threads: threads}
 	s.judgeBalance()
 	return s
 }

@@ -49,6 +49,24 @@ func NewPlan(ctx context.Context, a *sparse.Matrix, limit float64) *Plan {
 	return p
 }
 
+// Restrict returns a plan for a matrix of some rows and columns of this plan's, in the
+// same order of elimination. It returns nil if the part differs enough to deserve its own.
+func (p *Plan) Restrict(part *sparse.Matrix, rows []int) *Plan {
+	q := &Plan{a: part, thin: part, dense: DenseColumns(part), Work: p.Work}
+	if 10*part.Columns() < 9*p.a.Columns() || len(q.dense) != len(p.dense) {
+		return nil
+	}
+	if len(q.dense) > 0 {
+		q.thin = withoutColumns(part, q.dense)
+	}
+	for _, i := range p.rows {
+		if k, isKept := slices.BinarySearch(rows, i); isKept {
+			q.rows = append(q.rows, k)
+		}
+	}
+	return q
+}
+
 // order tries a second rule where that costs little beside the factorisations.
 func order(ctx context.Context, a *sparse.Matrix, flops float64) *ordering.Forest {
 	const dear = 2000 // operations for each entry of the matrix
