@@ -14,7 +14,7 @@ const module = "github.com/carom-mc/carom"
 // layers lists the folders from the bottom up, as ARCHITECTURE.md does. A package
 // may import those of its own layer and of the layers below.
 var layers = [][]string{
-	{".", "internal/fault", "internal/suggest", "internal/radix", "internal/simd", "internal/run", "internal/fileio"},
+	{".", "internal/fault", "internal/suggest", "internal/lazy", "internal/radix", "internal/simd", "internal/run", "internal/fileio"},
 	{"internal/linalg"},
 	{"internal/geometry"},
 	{"polytope", "body", "graph", "diagnose"},

@@ -3,11 +3,11 @@ package polytope
 import (
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // WithNetFluxes returns a copy of s with one more variable for each reaction that
@@ -35,7 +35,7 @@ func (s *System) WithNetFluxes() (*System, error) {
 		}
 		a := s.Annotation(r.parts[0].Variable)
 		edited.Annotations = append(edited.Annotations, Annotation{
-			LongName: partOfName.ReplaceAllString(a.LongName, ""), Subsystems: a.Subsystems, Equation: s.describeSum(r.parts),
+			LongName: partOfName().ReplaceAllString(a.LongName, ""), Subsystems: a.Subsystems, Equation: s.describeSum(r.parts),
 			Exchange: a.Exchange, Net: true,
 		})
 		for _, part := range r.parts {
@@ -70,8 +70,8 @@ func (s *System) partsOf(id string) (parts []int) {
 }
 
 var (
-	partOfID   = regexp.MustCompile(`^(.+?)(?:(_REV|_reverse)?(No\d+|_EXP_\d+|_num\d+)?|(_f)|(_b))$`)
-	partOfName = regexp.MustCompile(`( \((reversible|No\d+)\))+$`)
+	partOfID   = lazy.Regexp(`^(.+?)(?:(_REV|_reverse)?(No\d+|_EXP_\d+|_num\d+)?|(_f)|(_b))$`)
+	partOfName = lazy.Regexp(`( \((reversible|No\d+)\))+$`)
 )
 
 // splitReaction lists its parts with +1 for forward and −1 for reverse.
@@ -87,7 +87,7 @@ func (s *System) splitReactions() []*splitReaction {
 	var reactions []*splitReaction
 	byID := map[string]*splitReaction{}
 	for j, v := range s.Variables {
-		match := partOfID.FindStringSubmatch(v.Name)
+		match := partOfID().FindStringSubmatch(v.Name)
 		if match == nil || strings.HasPrefix(v.Name, armPrefix) {
 			continue
 		}

@@ -3,9 +3,10 @@ package polytope
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // knockedOut stands before a gene, in a rule, once it has been knocked out.
@@ -56,7 +57,7 @@ func isAwkwardID(id string) bool {
 
 var (
 	// ruleWord also knows, undeclared, the ids of databases that write "kb|g.1".
-	ruleWord      = regexp.MustCompile(`^(?:[()]|&+|\|+|~?(?:kb|fig|gi|gnl|lcl|ref|sp|tr)\|[^\s\pZ()&]+|[^\s\pZ()&|]+)`)
+	ruleWord      = lazy.Regexp(`^(?:[()]|&+|\|+|~?(?:kb|fig|gi|gnl|lcl|ref|sp|tr)\|[^\s\pZ()&]+|[^\s\pZ()&|]+)`)
 	tightBrackets = strings.NewReplacer("( ", "(", " )", ")")
 )
 
@@ -64,7 +65,7 @@ func (r ruleSplitter) tokens(rule string) (tokens []string) {
 	for rule = strings.TrimSpace(rule); rule != ""; rule = strings.TrimSpace(rule) {
 		token := r.declaredAtStart(rule)
 		if token == "" {
-			token = ruleWord.FindString(rule)
+			token = ruleWord().FindString(rule)
 		}
 		switch rule = rule[len(token):]; {
 		case token[0] == '&' || strings.EqualFold(token, "and"):

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/words"
 	"github.com/carom-mc/carom/graph"
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // Kind says which values the variables take.
@@ -43,7 +43,7 @@ func ReadFile(path string) (Problem, error) {
 	return p, err
 }
 
-var vartype = regexp.MustCompile(`(?im)^\s*#.*vartype\s*[:=]\s*(spin|binary)`)
+var vartype = lazy.Regexp(`(?im)^\s*#.*vartype\s*[:=]\s*(spin|binary)`)
 
 // Read reads a problem. Above the terms there may be titles, dimod's comment
 // "# vartype=SPIN" or "# vartype=BINARY", qbsolv's line "p qubo 0 variables
@@ -63,7 +63,7 @@ func Read(r io.Reader) (Problem, error) {
 		}
 	}
 	head := string(text[:min(len(text), 1<<16)])
-	if stated := vartype.FindStringSubmatch(head); stated != nil {
+	if stated := vartype().FindStringSubmatch(head); stated != nil {
 		p.kind = map[string]Kind{"spin": Ising, "binary": QUBO}[strings.ToLower(stated[1])]
 	}
 	return p.finish()

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -65,14 +65,14 @@ func parseYAML(r io.Reader) (*yaml.Node, error) {
 	}
 	document, err := decodeYAML(content)
 	if err != nil && bytes.Contains(content, []byte("- metaData:")) {
-		return decodeYAML(ravenText.ReplaceAllFunc(content, escapeInside))
+		return decodeYAML(ravenText().ReplaceAllFunc(content, escapeInside))
 	}
 	return document, err
 }
 
 // ravenText matches a line that ends in a text. RAVEN 2 puts one between quotation marks
 // as it is, so that those within it, or the backslashes of a SMILES, make invalid YAML.
-var ravenText = regexp.MustCompile(`(?m)^[ -]*(?:[\w.-]+: )?".*["\\].*"\r?$`)
+var ravenText = lazy.Regexp(`(?m)^[ -]*(?:[\w.-]+: )?".*["\\].*"\r?$`)
 
 func escapeInside(line []byte) []byte {
 	from, to := bytes.IndexByte(line, '"')+1, bytes.LastIndexByte(line, '"')

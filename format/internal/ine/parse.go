@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // file is the content of either representation.
@@ -55,7 +55,7 @@ func (f *file) nextLine() (string, bool) {
 		line, ok := f.lines.Next()
 		line = strings.TrimSpace(line)
 		// lrs writes a row of stars where it does not know the number of rows.
-		if !ok || !strings.ContainsAny(line[:1], "*#%") || unknownRows.MatchString(line) {
+		if !ok || !strings.ContainsAny(line[:1], "*#%") || unknownRows().MatchString(line) {
 			return line, ok
 		}
 		f.comment(line)
@@ -63,17 +63,17 @@ func (f *file) nextLine() (string, bool) {
 }
 
 var (
-	unknownRows   = regexp.MustCompile(`^\*{3,}\s+\d+\s+(?i:integer|rational|real)$`)
-	namingLine    = regexp.MustCompile(`^\* (variable|row) (\d{1,6}) is (".*")$`)
-	objectiveLine = regexp.MustCompile(`^\* objective \((max|min)\)(.*)`)
+	unknownRows   = lazy.Regexp(`^\*{3,}\s+\d+\s+(?i:integer|rational|real)$`)
+	namingLine    = lazy.Regexp(`^\* (variable|row) (\d{1,6}) is (".*")$`)
+	objectiveLine = lazy.Regexp(`^\* objective \((max|min)\)(.*)`)
 )
 
 // comment reads the names and the objective that [Write] leaves in comments.
 func (f *file) comment(line string) {
-	if match := objectiveLine.FindStringSubmatch(line); match != nil {
+	if match := objectiveLine().FindStringSubmatch(line); match != nil {
 		f.remarked = match
 	}
-	match := namingLine.FindStringSubmatch(line)
+	match := namingLine().FindStringSubmatch(line)
 	if match == nil {
 		return
 	}

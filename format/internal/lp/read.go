@@ -8,13 +8,13 @@ package lp
 import (
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -118,7 +118,7 @@ func (p *parser) label() string {
 	return p.token.text
 }
 
-var loneLimit = regexp.MustCompile(`(?i)^[-+\s]*([\d.]+(e[-+]?\d+)?|inf|infinity)\s*$`)
+var loneLimit = lazy.Regexp(`(?i)^[-+\s]*([\d.]+(e[-+]?\d+)?|inf|infinity)\s*$`)
 
 // constraint reads "sum ≤ limit", "limit ≤ sum" or "limit ≤ sum ≤ limit". The
 // first sum may be empty.
@@ -130,7 +130,7 @@ func (p *parser) constraint() {
 		constant, variables = p.sum(i)
 	}
 	// A row with no variable ends with its line, whatever the next one starts with.
-	if relation := p.comparison(); variables == 0 && !loneLimit.MatchString(p.token.text+p.rest) {
+	if relation := p.comparison(); variables == 0 && !loneLimit().MatchString(p.token.text+p.rest) {
 		(-relation).Set(&row.Lower, &row.Upper, model.SolverLimit(constant))
 		if constant, variables = p.sum(i); variables == 0 {
 			p.expected("a variable")

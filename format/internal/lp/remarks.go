@@ -3,12 +3,12 @@ package lp
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -26,7 +26,7 @@ const (
 	titleRemark    = "Problem name:"
 )
 
-var remarkLine = regexp.MustCompile(`^ (variable|row|genes of|gene|half) (\S+) is (".*")$`)
+var remarkLine = lazy.Regexp(`^ (variable|row|genes of|gene|half) (\S+) is (".*")$`)
 
 // GLPK allows no constant in the objective, and itself writes it in this comment.
 const constantRemark = "* constant term = %v *\\"
@@ -51,7 +51,7 @@ func (p *parser) readRemark(comment string) {
 		}
 	} else if title, ok := strings.CutPrefix(strings.TrimSpace(comment), titleRemark); ok {
 		p.Name = strings.TrimSpace(title)
-	} else if match := remarkLine.FindStringSubmatch(strings.TrimRight(comment, " \t")); match != nil {
+	} else if match := remarkLine().FindStringSubmatch(strings.TrimRight(comment, " \t")); match != nil {
 		if value, err := strconv.Unquote(match[3]); err == nil && match[1] == geneRemark {
 			p.AddGene(polytope.Gene{ID: value})
 		} else if err == nil {

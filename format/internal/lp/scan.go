@@ -1,11 +1,11 @@
 package lp
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/format/internal/text"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 type kind int
@@ -74,7 +74,7 @@ func (s *scanner) advance() {
 		}
 		code, comment, _ := strings.Cut(line, `\`)
 		s.comment(comment)
-		s.isGurobi = s.isGurobi || s.token.kind == endOfFile && gurobiOpening.MatchString(comment)
+		s.isGurobi = s.isGurobi || s.token.kind == endOfFile && gurobiOpening().MatchString(comment)
 		s.rest = strings.TrimSpace(code)
 	}
 	// A word that follows a sign is a variable, whatever it spells.
@@ -94,7 +94,7 @@ func (s *scanner) advance() {
 	}
 }
 
-var gurobiOpening = regexp.MustCompile(`LP.format.+for.model.browsing`)
+var gurobiOpening = lazy.Regexp(`LP.format.+for.model.browsing`)
 
 // nameLength decides whether a name goes on past a sign that follows it at once.
 func (s *scanner) nameLength(plain int) int {
@@ -185,7 +185,7 @@ var sections = map[string]string{
 }
 
 // usedAsName matches what follows a keyword that is only a variable or a label.
-var usedAsName = regexp.MustCompile(`(?i)^\s*([<>=:]|free\s*$)`)
+var usedAsName = lazy.Regexp(`(?i)^\s*([<>=:]|free\s*$)`)
 
 // headingOf returns the section that line opens, and the length of its keyword.
 func headingOf(line string) (section string, length int) {
@@ -200,7 +200,7 @@ func headingOf(line string) (section string, length int) {
 	}
 	section, length = sections[strings.ToLower(words[0])], len(words[0])
 	rest := strings.TrimSpace(line[length:])
-	if section == "" || usedAsName.MatchString(rest) {
+	if section == "" || usedAsName().MatchString(rest) {
 		return "", 0
 	}
 	if startsSum := rest != "" && (rest[0] == '+' || rest[0] == '-'); startsSum && section != minimize && section != maximize {

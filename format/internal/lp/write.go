@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -50,14 +50,14 @@ type legalNames struct {
 }
 
 var (
-	illegalCharacter = regexp.MustCompile(`[^A-Za-z0-9_.()]`)
+	illegalCharacter = lazy.Regexp(`[^A-Za-z0-9_.()]`)
 	// Some readers take such a start for a number, or the name for a keyword.
-	riskyName = regexp.MustCompile(`(?i)^([0-9.(]|e[0-9e]|e$|inf|nan|free$|subject$|such$|lazy$|user$|int$|$)`)
+	riskyName = lazy.Regexp(`(?i)^([0-9.(]|e[0-9e]|e$|inf|nan|free$|subject$|such$|lazy$|user$|int$|$)`)
 )
 
 func (l *legalNames) of(name string) string {
-	legal := illegalCharacter.ReplaceAllString(name[:min(len(name), 200)], "_")
-	if riskyName.MatchString(legal) || sections[strings.ToLower(legal)] != "" {
+	legal := illegalCharacter().ReplaceAllString(name[:min(len(name), 200)], "_")
+	if riskyName().MatchString(legal) || sections[strings.ToLower(legal)] != "" {
 		legal = "_" + legal
 	}
 	for stem := legal; l.taken[legal]; {

@@ -4,11 +4,11 @@ package npy
 import (
 	"encoding/binary"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/internal/drawfile"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // Header describes the data that follow it.
@@ -19,7 +19,7 @@ type Header struct {
 	Shape       []int
 }
 
-var header = regexp.MustCompile(`^\{'descr': '([<>|][a-zA-Z])(\d{0,9})', 'fortran_order': (True|False), 'shape': \(((?:\d{1,9}(?:, ?|\b))*)\)`)
+var header = lazy.Regexp(`^\{'descr': '([<>|][a-zA-Z])(\d{0,9})', 'fortran_order': (True|False), 'shape': \(((?:\d{1,9}(?:, ?|\b))*)\)`)
 
 // ReadHeader reports whether r starts with the header of a plain array. NumPy writes
 // later versions than 1.0 only for the headers of huge records.
@@ -30,7 +30,7 @@ func ReadHeader(r io.Reader) (h Header, ok bool) {
 	}
 	text = make([]byte, binary.LittleEndian.Uint16(text[len(drawfile.NPYMagic):]))
 	_, err := io.ReadFull(r, text)
-	fields := header.FindStringSubmatch(string(text))
+	fields := header().FindStringSubmatch(string(text))
 	if err != nil || fields == nil {
 		return h, false
 	}

@@ -125,7 +125,7 @@ const (
 )
 
 func kindOf(heading string) headingKind {
-	words := strings.Join(table.Words(bracketed.ReplaceAllString(heading, "")), " ")
+	words := strings.Join(table.Words(bracketed().ReplaceAllString(heading, "")), " ")
 	isOneOf := func(text, list string) bool { return slices.Contains(strings.Split(list, ", "), text) }
 	switch short := phrase(heading); {
 	case roleOf(heading) == lowerLimit:

@@ -2,12 +2,12 @@ package sheet
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/carom-mc/carom/format/internal/model"
 	"github.com/carom-mc/carom/internal/fileio/table"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // role is what a heading says that its row or column holds.
@@ -56,8 +56,8 @@ var fillers = strings.Fields("bound limit weight amount share value fraction pro
 	"level allocation inclusion flux rate name id")
 
 var (
-	bracketed = regexp.MustCompile(`\(.*\)|\[.*\]`)
-	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	bracketed = lazy.Regexp(`\(.*\)|\[.*\]`)
+	camelHump = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
 )
 
 // phrase reduces a heading to its telling words, without its unit.
@@ -65,7 +65,7 @@ func phrase(heading string) string {
 	if len(heading) > 80 {
 		return heading
 	}
-	words := table.Words(camelHump.ReplaceAllString(bracketed.ReplaceAllString(heading, ""), "$1 $2"))
+	words := table.Words(camelHump().ReplaceAllString(bracketed().ReplaceAllString(heading, ""), "$1 $2"))
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool {
 		return slices.Contains(fillers, strings.TrimSuffix(word, "s"))
 	}), " ")

@@ -7,13 +7,13 @@ import (
 	"io"
 	"iter"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // Text is the content of a file, with every line ended by a line feed.
@@ -29,11 +29,11 @@ func Read(r io.Reader) (Text, error) {
 	return Text(strings.ReplaceAll(text, "\r", "\n")), nil
 }
 
-var matrixMarketBanner = regexp.MustCompile(`^\s*%+(?i:MatrixMarket)\s`)
+var matrixMarketBanner = lazy.Regexp(`^\s*%+(?i:MatrixMarket)\s`)
 
 // IsMatrixMarket knows the one format whose mark is a comment to the others, and
 // whose line of sizes they would take for an entry.
-func (t Text) IsMatrixMarket() bool { return matrixMarketBanner.MatchString(string(t)) }
+func (t Text) IsMatrixMarket() bool { return matrixMarketBanner().MatchString(string(t)) }
 
 // Row is one line that holds words.
 type Row struct {

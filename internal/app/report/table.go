@@ -2,10 +2,10 @@ package report
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/polytope"
 )
 
@@ -72,7 +72,7 @@ func (t *table) annotate(genes []polytope.Gene, of func(row int) polytope.Annota
 	t.addTexts("Equation", false, func(row int) string { return of(row).Equation })
 	t.addTexts("Subsystem", true, func(row int) string { return strings.Join(of(row).Subsystems, "; ") })
 	t.addTexts("Genes", true, func(row int) string {
-		return geneID.ReplaceAllStringFunc(of(row).GeneRule, func(id string) string {
+		return geneID().ReplaceAllStringFunc(of(row).GeneRule, func(id string) string {
 			if common[id] == "" || common[id] == id {
 				return id
 			}
@@ -81,7 +81,7 @@ func (t *table) annotate(genes []polytope.Gene, of func(row int) polytope.Annota
 	})
 }
 
-var geneID = regexp.MustCompile(`[^\s()~]+`)
+var geneID = lazy.Regexp(`[^\s()~]+`)
 
 type column struct {
 	Title  string  `json:"title"`

@@ -10,12 +10,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/fileio/output"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // Chain is a list of jobs, each of which starts when the one before has ended,
@@ -76,19 +76,19 @@ func (c Chain) Submit(ctx context.Context, wait bool) (ids []string, err error) 
 }
 
 // tooManyJobs matches how Slurm refuses an array beyond MaxArraySize or MaxSubmitJobs.
-var tooManyJobs = regexp.MustCompile(`(?i)invalid job array specification|MaxSubmitJob`)
+var tooManyJobs = lazy.Regexp(`(?i)invalid job array specification|MaxSubmitJob`)
 
 // queue submits one job, and halves its array for as long as the site finds it too large.
 func (c Chain) queue(ctx context.Context, job Job, o options, args []string) (id, cluster string, err error) {
 	id, cluster, err = c.sbatch(ctx, job, args)
-	for o.largest = min(job.Parts, o.largest) / 2; err != nil && o.largest > 0 && tooManyJobs.MatchString(err.Error()); o.largest /= 2 {
+	for o.largest = min(job.Parts, o.largest) / 2; err != nil && o.largest > 0 && tooManyJobs().MatchString(err.Error()); o.largest /= 2 {
 		id, cluster, err = c.sbatch(ctx, job, append(slices.Clip(args), job.array(o)))
 	}
 	return id, cluster, err
 }
 
 // answer matches the line "ID" or "ID;CLUSTER", around which a site may print a banner.
-var answer = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?\s*$`)
+var answer = lazy.Regexp(`(?m)^(\d+)(?:;(\S+))?\s*$`)
 
 // sbatch ignores the exit status once it has an id, since after --wait that is the job's own.
 func (c Chain) sbatch(ctx context.Context, job Job, args []string) (id, cluster string, err error) {
@@ -96,7 +96,7 @@ func (c Chain) sbatch(ctx context.Context, job Job, args []string) (id, cluster 
 	call := exec.CommandContext(ctx, "sbatch", append(slices.Clip(args), job.Script())...)
 	call.Dir, call.Stderr = c.Folder, &complaints
 	out, err := call.Output()
-	if lines := answer.FindAllStringSubmatch(string(out), -1); lines != nil && (err == nil || slices.Contains(args, "--wait")) {
+	if lines := answer().FindAllStringSubmatch(string(out), -1); lines != nil && (err == nil || slices.Contains(args, "--wait")) {
 		last := lines[len(lines)-1]
 		return last[1], last[2], nil
 	}

@@ -1,11 +1,11 @@
 package slurm
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // options are a user's options for sbatch.
@@ -19,8 +19,8 @@ type options struct {
 }
 
 var (
-	arrayOption = regexp.MustCompile(`^(?:--array=|-a ?)(.*)$`)
-	arrayValue  = regexp.MustCompile(`^(?:(\d{1,9})-(\d{1,9}))?(%[1-9]\d*)?$`)
+	arrayOption = lazy.Regexp(`^(?:--array=|-a ?)(.*)$`)
+	arrayValue  = lazy.Regexp(`^(?:(\d{1,9})-(\d{1,9}))?(%[1-9]\d*)?$`)
 )
 
 // CheckOptions refuses what cannot be passed to sbatch.
@@ -34,14 +34,14 @@ func CheckOptions(given []string) error {
 func parseOptions(given []string) (options, error) {
 	o := options{largest: maxArray}
 	for _, option := range given {
-		array := arrayOption.FindStringSubmatch(option)
+		array := arrayOption().FindStringSubmatch(option)
 		if !strings.HasPrefix(option, "-") {
 			return o, fault.Invalid("%q is not an option of sbatch; give each in one piece, such as --time=2:00:00", option)
 		} else if array == nil {
 			o.others = append(o.others, option)
 			continue
 		}
-		parts := arrayValue.FindStringSubmatch(array[1])
+		parts := arrayValue().FindStringSubmatch(array[1])
 		if parts != nil && parts[1] != "" {
 			first, _ := strconv.Atoi(parts[1])
 			last, _ := strconv.Atoi(parts[2])

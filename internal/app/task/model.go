@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/carom-mc/carom/format"
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/geometry/expr"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/optimize"
 	"github.com/carom-mc/carom/polytope"
@@ -142,11 +142,11 @@ func termsOf(form expr.Linear) (terms []polytope.Term) {
 	return terms
 }
 
-var objectiveSense = regexp.MustCompile(`(?i)^\s*(?:(min)|max)(?:imi[sz]e)?\s*:`)
+var objectiveSense = lazy.Regexp(`(?i)^\s*(?:(min)|max)(?:imi[sz]e)?\s*:`)
 
 func (m *Model) withObjective(system *polytope.System) (*polytope.System, error) {
 	text, maximize := m.objective, true
-	if sense := objectiveSense.FindStringSubmatch(text); sense != nil {
+	if sense := objectiveSense().FindStringSubmatch(text); sense != nil {
 		text, maximize = strings.TrimSpace(text[len(sense[0]):]), sense[1] == ""
 	}
 	parsed, err := format.Expressions.Parse(text, system.Names())

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // decimalMark is what a table's unambiguous numbers use.
@@ -14,8 +15,8 @@ type decimalMark struct{ point, comma bool }
 
 var (
 	// Digits in groups of three. With a single mark, these could be decimals too.
-	groupedByCommas = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
-	groupedByPoints = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
+	groupedByCommas = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	groupedByPoints = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
 
 	typography = strings.NewReplacer("−", "-", "–", "-", "∞", "inf", "\u00a0", "", "\u202f", "")
 
@@ -42,7 +43,7 @@ func showsDecimalMark(cell, character string) bool {
 	if character == "," {
 		grouped = groupedByCommas
 	}
-	return !grouped.MatchString(cell) && !isText(cell)
+	return !grouped().MatchString(cell) && !isText(cell)
 }
 
 // Number returns the value of a cell, which may be infinite but is never NaN.
@@ -115,14 +116,14 @@ func (m decimalMark) withPoint(text string) (string, error) {
 	lone := points+commas == 1
 	couldGroup := !lone || len(text) >= 5 && strings.IndexAny(text, ".,") == len(text)-4
 	switch {
-	case commas > 0 && couldGroup && groupedByCommas.MatchString(text):
+	case commas > 0 && couldGroup && groupedByCommas().MatchString(text):
 		if lone && m.point == m.comma {
 			return "", ambiguous(text)
 		}
 		if !lone || m.point {
 			return strings.ReplaceAll(text, ",", ""), nil
 		}
-	case points > 0 && couldGroup && groupedByPoints.MatchString(text):
+	case points > 0 && couldGroup && groupedByPoints().MatchString(text):
 		if lone && m.comma {
 			return "", ambiguous(text)
 		}

@@ -10,13 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/carom-mc/carom/internal/fileio/input"
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // The limits of a table's size.
@@ -100,13 +100,13 @@ func textRecords(content []byte, separatorOf func([]byte) rune) ([]Row, error) {
 		content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n"))
 	}
 	// Excel's hint is blanked, not cut, so that lines keep their numbers.
-	if hint := separatorHint.FindSubmatch(content); hint != nil {
+	if hint := separatorHint().FindSubmatch(content); hint != nil {
 		return records(content[len(hint[0])-1:], rune(hint[1][0]))
 	}
 	return records(content, separatorOf(content))
 }
 
-var separatorHint = regexp.MustCompile(`^(?i:sep)=([,;|\t])\n`)
+var separatorHint = lazy.Regexp(`^(?i:sep)=([,;|\t])\n`)
 
 var (
 	errEmpty        = errors.New("the table is empty")

@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/carom-mc/carom/internal/lazy"
 )
 
 // A workbook is a zip archive. Its binary forerunner, .xls, is a compound file.
@@ -88,13 +89,13 @@ func isProse(book *excelize.File, sheet string) bool {
 }
 
 // uncalculated matches a cell with a formula and no result, as a script writes it.
-var uncalculated = regexp.MustCompile(`<c r="(\w+)"(?: s="\d+")?(?:(?: t="n")?><f[^<]*</f>(?:<v ?/>|<v></v>)?| t="str"><f[^<]*</f>)</c>`)
+var uncalculated = lazy.Regexp(`<c r="(\w+)"(?: s="\d+")?(?:(?: t="n")?><f[^<]*</f>(?:<v ?/>|<v></v>)?| t="str"><f[^<]*</f>)</c>`)
 
 // checkCalculated looks at the sheets' XML, as the library gives such a cell as empty.
 func checkCalculated(book *excelize.File) (err error) {
 	book.Pkg.Range(func(_, part any) bool {
 		if xml, _ := part.([]byte); bytes.Contains(xml, []byte("</f>")) {
-			if match := uncalculated.FindSubmatch(xml); match != nil {
+			if match := uncalculated().FindSubmatch(xml); match != nil {
 				err = fmt.Errorf("the formula in cell %.20s has never been calculated; open the workbook in a spreadsheet and save it", match[1])
 			}
 		}
@@ -137,7 +138,7 @@ func sheetRecords(book *excelize.File, sheet string, most int) (rows []Row, err 
 	return rows, nil
 }
 
-var dateLook = regexp.MustCompile(`^\d+[-/]\w|^\d+\.\d+\.\d+$|^\pL{3,}[- ]\d+(,|$)|^\d+ \pL{3,} \d`)
+var dateLook = lazy.Regexp(`^\d+[-/]\w|^\d+\.\d+\.\d+$|^\pL{3,}[- ]\d+(,|$)|^\d+ \pL{3,} \d`)
 
 // isStoredAsCode knows a truth value and a date. A spreadsheet turns a typed 1/3
 // into a date and stores its count of days, which must not pass for the number.
@@ -147,5 +148,5 @@ func isStoredAsCode(stored, shown string) bool {
 	}
 	const year1927 = 10_000
 	days, _ := strconv.ParseFloat(stored, 64)
-	return shown == "TRUE" || shown == "FALSE" || days >= year1927 && dateLook.MatchString(shown)
+	return shown == "TRUE" || shown == "FALSE" || days >= year1927 && dateLook().MatchString(shown)
 }

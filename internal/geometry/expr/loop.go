@@ -11,6 +11,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/internal/suggest"
 )
 
@@ -30,10 +31,12 @@ type loop struct {
 
 const quotedPattern = `"[^"]*"|'[^']*'`
 
+const headPattern = `^for\s+([\pL_][\pL\d_]*)\s+in\s`
+
 var (
-	loopHead   = regexp.MustCompile(`^for\s+([\pL_][\pL\d_]*)\s+in\s`)
-	loopClause = regexp.MustCompile(loopHead.String() + `\s*(variables|rows)\s*\(((?:\s*(?:` + quotedPattern + `)\s*,?)*)\s*\)`)
-	quoted     = regexp.MustCompile(quotedPattern)
+	loopHead   = lazy.Regexp(headPattern)
+	loopClause = lazy.Regexp(headPattern + `\s*(variables|rows)\s*\(((?:\s*(?:` + quotedPattern + `)\s*,?)*)\s*\)`)
+	quoted     = lazy.Regexp(quotedPattern)
 )
 
 // loopNames returns the names that loops bind. A body comes before its clause, so
@@ -41,7 +44,7 @@ var (
 func loopNames(text string) map[string]bool {
 	names := map[string]bool{}
 	for at := strings.Index(text, "for"); at >= 0; at = strings.Index(text, "for") {
-		if head := loopHead.FindStringSubmatch(text[at:]); head != nil {
+		if head := loopHead().FindStringSubmatch(text[at:]); head != nil {
 			names[head[1]] = true
 		}
 		text = text[at+1:]
@@ -50,11 +53,11 @@ func loopNames(text string) map[string]bool {
 }
 
 func (s *source) scanLoop(at int) (token, int, error) {
-	clause := loopClause.FindStringSubmatch(s.text[at:])
+	clause := loopClause().FindStringSubmatch(s.text[at:])
 	if clause == nil {
 		return token{}, 0, s.errorAt(at, `write for v in variables("PATTERN") or for r in rows("FILE")`)
 	}
-	l, words := &loop{name: clause[1]}, quoted.FindAllString(clause[3], -1)
+	l, words := &loop{name: clause[1]}, quoted().FindAllString(clause[3], -1)
 	for i, word := range words {
 		words[i] = word[1 : len(word)-1]
 	}

@@ -3,7 +3,6 @@ package expr
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/carom-mc/carom/internal/fault"
+	"github.com/carom-mc/carom/internal/lazy"
 	"github.com/carom-mc/carom/internal/suggest"
 )
 
@@ -203,7 +203,7 @@ func (s *source) scanOperator(at int) (token, int, error) {
 	return token{word: meaning}, length, nil
 }
 
-var numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
+var numberPattern = lazy.Regexp(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
 
 func (s *source) scanOperand(at int) (token, int, error) {
 	rest := s.text[at:]
@@ -215,7 +215,7 @@ func (s *source) scanOperand(at int) (token, int, error) {
 		t, err := s.variable(at, name)
 		return t, len(name) + 2, err
 	}
-	number, odd := numberPattern.FindString(rest), s.leadingOddName(rest)
+	number, odd := numberPattern().FindString(rest), s.leadingOddName(rest)
 	if len(odd) > len(number) {
 		if s.isFormula(odd) {
 			return token{}, 0, s.errorAt(at, "%q is both a name and a formula; put the name or its parts in backquotes", odd)
