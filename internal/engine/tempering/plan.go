@@ -18,6 +18,9 @@ import (
 // Name is that of the walk.
 const Name = "tempering"
 
+// envelopeDraws is the most that are spent on trying an envelope, before hills are looked for.
+const envelopeDraws = 32 * trialDraws
+
 // Plan is a fitted reference and the way from it to a density. Once made, it is safe
 // for concurrent use.
 type Plan struct {
@@ -28,7 +31,9 @@ type Plan struct {
 	// Proved says that bounds on the density show that no mass was missed.
 	Proved bool
 	// envelope, which may be nil, bounds the density too loosely to be the whole reference.
+	// sighted are the draws from it at which the density came near the bound.
 	envelope *terrain.Cells
+	sighted []particle
 	// worth is that of a draw from the reference, as a draw from the density.
 	worth float64
 	// crowded says that the last part stands for many hills.
@@ -116,7 +121,7 @@ func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64,
 		return nil, nil, err
 	}
 	if cells.Envelope {
-		if err := p.tryEnvelope(ctx, cells); err != nil || p.Proved {
+		if err := p.tryEnvelope(ctx, cells, envelopeDraws); err != nil || p.Proved {
 			return p, nil, err
 		}
 		p.envelope, p.cells, cells = cells, nil, cells.AsSeen()
@@ -135,8 +140,8 @@ func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64,
 }
 
 // tryEnvelope makes an envelope the whole reference, if the density fills enough of it.
-func (p *Plan) tryEnvelope(ctx context.Context, envelope *terrain.Cells) error {
-	const hits, mostDraws = 64, 32 * trialDraws
+func (p *Plan) tryEnvelope(ctx context.Context, envelope *terrain.Cells, mostDraws int) error {
+	const hits, near = 64, 10
 	if p.Proved = envelope.IsEmpty(); p.Proved {
 		return nil
 	}
@@ -150,6 +155,7 @@ func (p *Plan) tryEnvelope(ctx context.Context, envelope *terrain.Cells) error {
 		if p.Proved = math.Exp(w.logMean-envelope.LogMass)*float64(count) >= hits; p.Proved {
 			p.worth, p.Rungs = w.worth, []Rung{{1, w.logMean, w.resample(trial, rungParticles)}}
 		}
+		p.sighted = slices.Clone(slices.DeleteFunc(trial, func(own particle) bool { return own.logRatio() < envelope.LogMass-near }))
 	}
 	return nil
 }
@@ -189,15 +195,43 @@ func (p *Plan) findWay(ctx context.Context, peaks []terrain.Peak) error {
 	if p.closingIn && len(peaks) == 0 && (errors.Is(err, carom.ErrNotConverged) || err == nil && p.LogMass() < terrain.Unmet/2) {
 		p.Rungs, err = nil, nil // nothing meets the condition
 	}
+	if err == nil && p.Rungs != nil && p.cells != p.envelope && !p.closingIn {
+		return p.audit(ctx)
+	}
 	return err
 }
 
 // prefersEnvelope reports whether the mass is in a thin curve or in many pieces, which no
 // few hills can stand for, and the envelope is loose only for being too wide.
 func (p *Plan) prefersEnvelope(peaks []terrain.Peak) bool {
-	const near = 5
-	reaches := func(peak terrain.Peak) bool { return p.Set.LogDensity(peak.Frame.Offset) > p.envelope.Top-near }
-	return p.envelope != nil && (p.Softened() != nil || len(peaks) > 2*fewParts && slices.ContainsFunc(peaks, reaches))
+	near := 5.0
+	if p.envelope == nil {
+		return false
+	} else if p.Softened() != nil {
+		near = 30 // a climb does not follow the set far
+	} else if len(peaks) <= 2*fewParts {
+		return false
+	}
+	return peaks == nil || slices.ContainsFunc(peaks, func(peak terrain.Peak) bool { return p.Set.LogDensity(peak.Frame.Offset) > p.envelope.Top-near })
+}
+
+// audit falls back on the envelope alone, however slow, if draws from that show mass that the hills have missed.
+func (p *Plan) audit(ctx context.Context) error {
+	const unreached, slight, mostDraws = 1e4, 0.01, 1 << 20
+	w, logMass, missed := p.newWalker(nil), p.LogMass(), 0.0
+	for _, own := range p.sighted {
+		if own.logDensity-logMass-w.referenceAt(own.z) > math.Log(unreached) {
+			missed += math.Exp(own.logRatio()-logMass) / envelopeDraws
+		}
+	}
+	if missed < slight {
+		return nil
+	}
+	p.parts = nil
+	if err := p.tryEnvelope(ctx, p.envelope, mostDraws); err != nil || p.Proved {
+		return err
+	}
+	return fault.NotConverged("part of the density's mass lies on a set that is too thin to be measured beside the rest")
 }
 
 // worthOf returns the worth of fresh draws. They seldom land where the reference is too

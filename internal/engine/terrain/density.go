@@ -63,11 +63,13 @@ func greatest(a interval.Interval) float64 {
 
 // Excess returns the density times sign·(f − limit), where that is positive.
 func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
+	mayUnderflow := limit == 0 && f.Formula != nil && !f.Formula.HasJumps()
 	logExcess := func(x []float64, sign, limit float64) float64 {
 		value := f.Value(x)
-		if math.IsInf(value, 0) && sign*value > 0 && f.Formula != nil {
-			logSize, _ := f.Formula.Magnitude(x)
-			return logSize
+		if f.Formula != nil && math.IsInf(value, 0) || mayUnderflow && value == 0 {
+			if logSize, own := f.Formula.Magnitude(x); sign*own > 0 {
+				return logSize
+			}
 		}
 		return math.Log(max(sign*(value-limit), 0))
 	}
@@ -84,10 +86,7 @@ func (d Density) Excess(f convex.Definition, sign, limit float64) Density {
 		excess.uses = slices.Concat(d.uses, f.Uses)
 	}
 	if f.Formula != nil {
-		excess.formulas = append(slices.Clip(d.formulas), f.Formula)
-	}
-	if f.Formula != nil && limit == 0 && f.Formula.IsConfined() {
-		excess.condition = f.Formula
+		excess.formulas, excess.condition = append(slices.Clip(d.formulas), f.Formula), f.Formula.Beyond(limit)
 	}
 	if f.Formula != nil && d.upper != nil {
 		excess.upper = func(box interval.Box, bounds boundsOf) float64 {

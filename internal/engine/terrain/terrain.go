@@ -132,6 +132,11 @@ func (t *Terrain) start() {
 	for _, y := range t.Chart.Cloud.Points {
 		points = append(points, t.Chart.Map.At(y))
 	}
+	if d := &t.density; d.own != nil && t.Dimension() <= CellDimensions {
+		if confining := d.own.Confining(d.condition); confining != nil {
+			d.condition, d.base = confining, func([]float64) float64 { return 0 }
+		}
+	}
 	if condition := t.density.condition; condition != nil {
 		t.shortfall = condition.Shortfall(points)
 	}

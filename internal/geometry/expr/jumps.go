@@ -192,7 +192,7 @@ func (n *node) withArgs(args []*node) *node {
 		}
 		return sum(parts, make([]bool, len(parts)))
 	case productNode:
-		if slices.ContainsFunc(args, func(arg *node) bool { return arg.isConstant() && arg.value == 0 }) {
+		if slices.ContainsFunc(args, (*node).isZero) {
 			return constant(0)
 		}
 		if math.IsInf(args[0].value, 0) || math.IsInf(args[1].value, 0) {

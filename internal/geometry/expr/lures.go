@@ -41,9 +41,39 @@ func (e *Expr) Lures() []Lure {
 // IsConfined reports whether the expression is zero unless some condition is met.
 func (e *Expr) IsConfined() bool { return e.root.margins(true) != nil }
 
-// HasCount reports whether the expression compares a count of conditions with a number.
+// Beyond returns the expression less a limit, if it stays at that unless some condition is met. Otherwise it returns nil.
+func (e *Expr) Beyond(limit float64) *Expr {
+	root := affine(-limit, 1, e.root)
+	if offset, weight, inner := root.single(); inner != nil && inner.kind == choiceNode {
+		root = conditional([]*node{inner.args[0], affine(offset, weight, inner.args[1]), affine(offset, weight, inner.args[2])})
+	}
+	if beyond := newExpr(e.text, root); beyond.IsConfined() {
+		return beyond
+	}
+	return nil
+}
+
+// Confining returns the product of a factor, which may be nil, and the confined expressions
+// whose logarithms a log-density adds up. It returns nil if there are none of those.
+func (e *Expr) Confining(factor *Expr) *Expr {
+	var factors []*node
+	_, weights, terms := e.root.summands()
+	for i, term := range terms {
+		if term.curve == logCurve && weights[i] > 0 && term.args[0].margins(true) != nil {
+			factors = append(factors, term.args[0])
+		}
+	}
+	if factors == nil {
+		return nil
+	} else if factor != nil {
+		factors = append(factors, factor.root)
+	}
+	return newExpr(e.text, multiply(factors))
+}
+
+// HasCount reports whether the expression counts conditions.
 func (e *Expr) HasCount() (found bool) {
-	e.root.each(func(n *node) { found = found || n.kind == comparisonNode && n.switching().isCount() })
+	e.root.each(func(n *node) { found = found || n.isCount() })
 	return found
 }
 
@@ -168,8 +198,12 @@ func (n *node) margins(holds bool) []margin {
 		return exceeding(n.args[1], n.args[0])
 	case n.kind == comparisonNode && n.relation[0] == '<':
 		return exceeding(n.args[0], n.args[1])
-	case n.kind == comparisonNode && n.args[1].isConstant() && n.args[1].value == 0:
+	case n.kind == comparisonNode && n.args[1].isZero():
 		return n.args[0].margins(holds == (n.relation == "!="))
+	case n.kind == choiceNode && holds && n.args[2].isZero():
+		return joinedMargins(n.args[:2], true, true)
+	case n.kind == choiceNode && holds && n.args[1].isZero():
+		return n.args[0].margins(false)
 	case n.kind == allNode || n.kind == productNode || n.kind == anyNode:
 		return joinedMargins(n.args, holds, holds != (n.kind == anyNode))
 	case n.kind == maxNode && holds && slices.ContainsFunc(n.args, (*node).isConstant):
@@ -184,7 +218,11 @@ func (n *node) margins(holds bool) []margin {
 
 // exceeding returns the margins of a > b, one for each branch that may decide it.
 func exceeding(a, b *node) (margins []margin) {
-	offset, weight, inner := sum([]*node{a, b}, []bool{false, true}).single()
+	gap := sum([]*node{a, b}, []bool{false, true})
+	if gap.isCount() {
+		return []margin{gap.reaching(false)}
+	}
+	offset, weight, inner := gap.single()
 	var branches []*node
 	switch {
 	case inner == nil || weight < 0:

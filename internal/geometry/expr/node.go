@@ -46,6 +46,8 @@ type node struct {
 
 func (n *node) isConstant() bool { return n.kind == constantNode }
 
+func (n *node) isZero() bool { return n.isConstant() && n.value == 0 }
+
 // exponent returns p if n is args[0]^p for a constant p, and otherwise 0.
 func (n *node) exponent() float64 {
 	if n.kind != curveNode {
