@@ -122,10 +122,14 @@ func TestAFunctionWithNoMeanHasNotConverged(t *testing.T) {
 	}
 }
 
-func TestMorePolesThanCanBeResolvedHaveNotConverged(t *testing.T) {
-	region := weighed(cut(shapes.Cube(12), row(-inf, 1.5, 1, 1)), "-0.99*log(x1*x2*(1 - x1)*(1 - x2)*(1.5 - x1 - x2))")
-	if _, err := volume.Body(t.Context(), region, volume.Options{Seed: 1}); !errors.Is(err, carom.ErrNotConverged) || !strings.Contains(err.Error(), "more strong poles") {
-		t.Errorf("got %v", err)
+func TestWhatTemperingCannotResolveHasNotConverged(t *testing.T) {
+	for reason, region := range map[string]body.Region{
+		"more strong poles": weighed(cut(shapes.Cube(12), row(-inf, 1.5, 1, 1)), "-0.99*log(x1*x2*(1 - x1)*(1 - x2)*(1.5 - x1 - x2))"),
+		"too thin":          weighed(space(2), "log(exp(-x1^2 - x2^2) + 1e9*exp(-(x1^2 + x2^2 - 9)^2/2e-18))"),
+	} {
+		if _, err := volume.Body(t.Context(), region, volume.Options{Seed: 1}); !errors.Is(err, carom.ErrNotConverged) || !strings.Contains(err.Error(), reason) {
+			t.Errorf("got %v, want %q", err, reason)
+		}
 	}
 }
 

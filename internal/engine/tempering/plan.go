@@ -13,6 +13,7 @@ import (
 	"github.com/carom-mc/carom/internal/run/heed"
 	"github.com/carom-mc/carom/internal/run/random"
 	"github.com/carom-mc/carom/walk"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Name is that of the walk.
@@ -31,9 +32,7 @@ type Plan struct {
 	// Proved says that bounds on the density show that no mass was missed.
 	Proved bool
 	// envelope, which may be nil, bounds the density too loosely to be the whole reference.
-	// sighted are the draws from it at which the density came near the bound.
 	envelope *terrain.Cells
-	sighted []particle
 	// worth is that of a draw from the reference, as a draw from the density.
 	worth float64
 	// crowded says that the last part stands for many hills.
@@ -141,7 +140,7 @@ func cover(ctx context.Context, t *terrain.Terrain) (p *Plan, hints [][]float64,
 
 // tryEnvelope makes an envelope the whole reference, if the density fills enough of it.
 func (p *Plan) tryEnvelope(ctx context.Context, envelope *terrain.Cells, mostDraws int) error {
-	const hits, near = 64, 10
+	const hits = 64
 	if p.Proved = envelope.IsEmpty(); p.Proved {
 		return nil
 	}
@@ -155,7 +154,6 @@ func (p *Plan) tryEnvelope(ctx context.Context, envelope *terrain.Cells, mostDra
 		if p.Proved = math.Exp(w.logMean-envelope.LogMass)*float64(count) >= hits; p.Proved {
 			p.worth, p.Rungs = w.worth, []Rung{{1, w.logMean, w.resample(trial, rungParticles)}}
 		}
-		p.sighted = slices.Clone(slices.DeleteFunc(trial, func(own particle) bool { return own.logRatio() < envelope.LogMass-near }))
 	}
 	return nil
 }
@@ -195,7 +193,7 @@ func (p *Plan) findWay(ctx context.Context, peaks []terrain.Peak) error {
 	if p.closingIn && len(peaks) == 0 && (errors.Is(err, carom.ErrNotConverged) || err == nil && p.LogMass() < terrain.Unmet/2) {
 		p.Rungs, err = nil, nil // nothing meets the condition
 	}
-	if err == nil && p.Rungs != nil && p.cells != p.envelope && !p.closingIn {
+	if err == nil && p.Rungs != nil && p.envelope != nil && !p.closingIn {
 		return p.audit(ctx)
 	}
 	return err
@@ -215,17 +213,19 @@ func (p *Plan) prefersEnvelope(peaks []terrain.Peak) bool {
 	return peaks == nil || slices.ContainsFunc(peaks, func(peak terrain.Peak) bool { return p.Set.LogDensity(peak.Frame.Offset) > p.envelope.Top-near })
 }
 
-// audit falls back on the envelope alone, however slow, if draws from that show mass that the hills have missed.
+// audit falls back on the envelope alone, however slow, if soundings of it show mass that the
+// plan has missed: far above all its particles, or where its hills do not reach.
 func (p *Plan) audit(ctx context.Context) error {
-	const unreached, slight, mostDraws = 1e4, 0.01, 1 << 20
-	w, logMass, missed := p.newWalker(nil), p.LogMass(), 0.0
-	for _, own := range p.sighted {
-		if own.logDensity-logMass-w.referenceAt(own.z) > math.Log(unreached) {
-			missed += math.Exp(own.logRatio()-logMass) / envelopeDraws
+	const higher, unreached, slight, mostDraws = 5, 10, 0.02, 1 << 20
+	soundings, err := p.Sound(ctx, p.envelope)
+	w, logMass, top, missed := p.newWalker(nil), p.LogMass(), floats.Max(heights(p.Rungs[len(p.Rungs)-1].starts)), 0.0
+	for _, own := range soundings {
+		if own.LogDensity > top+higher || p.cells != p.envelope && own.LogDensity-logMass > w.referenceAt(own.Z)+unreached {
+			missed += math.Exp(own.LogMass - logMass)
 		}
 	}
-	if missed < slight {
-		return nil
+	if err != nil || missed < slight {
+		return err
 	}
 	p.parts = nil
 	if err := p.tryEnvelope(ctx, p.envelope, mostDraws); err != nil || p.Proved {

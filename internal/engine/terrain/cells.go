@@ -83,10 +83,14 @@ func (c *Cells) weigh() {
 // IsEmpty reports whether the cells have no mass. For an envelope, neither has the density.
 func (c *Cells) IsEmpty() bool { return len(c.leaves) == 0 }
 
+func (c *Cells) pick(rng *rand.Rand) *cell {
+	i, _ := slices.BinarySearch(c.totals, rng.Float64()*c.totals[len(c.totals)-1])
+	return &c.cells[c.leaves[i]]
+}
+
 // Draw fills z with a point of the law.
 func (c *Cells) Draw(z []float64, rng *rand.Rand) {
-	i, _ := slices.BinarySearch(c.totals, rng.Float64()*c.totals[len(c.totals)-1])
-	own := &c.cells[c.leaves[i]]
+	own := c.pick(rng)
 	for k := range z {
 		z[k] = own.lo[k] + rng.Float64()*(own.hi[k]-own.lo[k])
 	}

@@ -28,12 +28,17 @@ type covering struct {
 	queues [2]queue
 }
 
-// Cells covers the density, splitting by turns the box that may hold the most mass and
-// the one that seems to, until the bounds are near the truth or its budget is spent.
-func (t *Terrain) Cells(ctx context.Context) (*Cells, error) {
+func (t *Terrain) newCovering() *covering {
 	c := &covering{Terrain: t, rng: random.New(t.Seed, cellStream), sampler: t.Set.NewProbe(), limits: t.Box()}
 	c.box, c.scout = slices.Clone(c.limits), t.Set.NewProbe()
 	c.scout.MoveTo(t.Starts[len(t.Starts)-1])
+	return c
+}
+
+// Cells covers the density, splitting by turns the box that may hold the most mass and
+// the one that seems to, until the bounds are near the truth or its budget is spent.
+func (t *Terrain) Cells(ctx context.Context) (*Cells, error) {
+	c := t.newCovering()
 	c.add(c.root())
 	affordable := min(max(4_000_000/t.cost(), 512), 1<<16)
 	budget := min(1<<(9+2*t.Dimension()), affordable)
