@@ -117,20 +117,27 @@ type problem struct {
 	*system
 	graph *graph.Graph
 	sign  float64
+	// members, unless nil, has the place of each variable in the system.
+	members []member
 	// down is the value that a spin of -1 stands for.
 	down int
 	// term is what multiplies an edge's weight in the objective.
 	term func(loop bool, u, v int) int
 }
 
-// variable returns the value that a spin stands for.
-func (p problem) variable(spin int8) int { return max(int(spin), p.down) }
+// variable returns the value that the system's spins give one of the user's variables.
+func (p problem) variable(spins []int8, v int) int {
+	if p.members != nil {
+		return max(int(p.members[v].sign*spins[p.members[v].group]), p.down)
+	}
+	return max(int(spins[v]), p.down)
+}
 
 // score sums the user's own terms, and rounds only the total.
 func (p problem) score(spins []int8) float64 {
 	var sum dd.Sum
 	for _, e := range p.graph.Edges {
-		sum = sum.Add(dd.Sum{Hi: e.Weight * float64(p.term(e.U == e.V, p.variable(spins[e.U]), p.variable(spins[e.V])))})
+		sum = sum.Add(dd.Sum{Hi: e.Weight * float64(p.term(e.U == e.V, p.variable(spins, e.U), p.variable(spins, e.V)))})
 	}
 	return p.sign * sum.Total().Hi
 }
@@ -155,15 +162,18 @@ func (p problem) tolerance() func(score float64) float64 {
 }
 
 func (p problem) solve(ctx context.Context, opts Options) (Result, error) {
+	if least, most := p.extremeWeights(); most > mended*least {
+		p.system, p.members = p.grouped()
+	}
 	s := newSearch(p, opts)
 	err := s.run(ctx)
 	if len(s.values) == 0 {
 		return Result{}, err
 	}
 	r := Result{Value: p.objective(s.best.score), Runs: s.values, Hits: s.hits, Updates: s.updates(), Trace: s.best.trace}
-	r.Assignment = make([]int, len(s.best.spins))
-	for v, spin := range s.best.spins {
-		r.Assignment[v] = p.variable(spin)
+	r.Assignment = make([]int, p.graph.Vertices)
+	for v := range r.Assignment {
+		r.Assignment[v] = p.variable(s.best.spins, v)
 	}
 	for i, stage := range r.Trace {
 		r.Trace[i].Best, r.Trace[i].Mean = p.objective(stage.Best), p.objective(stage.Mean)

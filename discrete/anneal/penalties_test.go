@@ -188,3 +188,18 @@ func TestPenaltiesThatDwarfCosts(t *testing.T) {
 		}
 	}
 }
+
+func TestRigidGroupsCostNoMoreThanSingleSpins(t *testing.T) {
+	p := tied(1000, 8, 1e9, random.New(1))
+	// Turning every third spin over makes some ties negative, and keeps the optimum.
+	for i, e := range p.Edges {
+		if (e.U%3 == 0) != (e.V%3 == 0) {
+			p.Edges[i].Weight *= -1
+		}
+	}
+	want := p.constant + p.cost
+	got, err := anneal.Ising(t.Context(), &p.Graph, anneal.Options{Seed: 1, Target: &want})
+	if err != nil || got.Value != want || len(got.Assignment) != p.Vertices {
+		t.Errorf("it ends %g above the optimum: %v", got.Value-want, err)
+	}
+}
