@@ -202,13 +202,12 @@ func (p *Plan) findWay(ctx context.Context, peaks []terrain.Peak) error {
 // prefersEnvelope reports whether the mass is in a thin curve or in many pieces, which no
 // few hills can stand for, and the envelope is loose only for being too wide.
 func (p *Plan) prefersEnvelope(peaks []terrain.Peak) bool {
-	near := 5.0
-	if p.envelope == nil {
+	near, softens := 5.0, p.Softened() != nil
+	if p.envelope == nil || !softens && len(peaks) <= 2*fewParts {
 		return false
-	} else if p.Softened() != nil {
+	}
+	if softens {
 		near = 30 // a climb does not follow the set far
-	} else if len(peaks) <= 2*fewParts {
-		return false
 	}
 	return peaks == nil || slices.ContainsFunc(peaks, func(peak terrain.Peak) bool { return p.Set.LogDensity(peak.Frame.Offset) > p.envelope.Top-near })
 }
