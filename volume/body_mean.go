@@ -26,8 +26,9 @@ const (
 	// A jump of tameJump standard deviations, too rare for any draw to show it, moves a
 	// mean by about its error. A rare condition needs more hits than that gives.
 	tameJump, tameRareJump = 60, 15
-	// Polynomials up to tameDegree have light tails under every log-concave law.
-	tameDegree = 4
+	// Polynomials up to tameDegree have light tails under every log-concave law. Those up to
+	// twice that may need many draws, but fewer than a search of more dimensions than cells cover.
+	tameDegree = 2
 	// Past costlySearch dimensions the tails of a continuous function are left to the
 	// draws if it keeps within mildRange standard deviations, and past largestSearch those of any.
 	costlySearch, largestSearch, mildRange = 40, 150, 2000
@@ -149,8 +150,12 @@ func (s *splitting) chooseLimits(values [][]float64) {
 	if lo == hi {
 		jump = tameRareJump
 	}
+	degree := float64(tameDegree)
+	if n > terrain.CellDimensions {
+		degree *= 2
+	}
 	switch formula := s.of.Formula; {
-	case formula != nil && (formula.Degree() == 0 || s.logConcave && formula.Degree() <= tameDegree):
+	case formula != nil && (formula.Degree() == 0 || s.logConcave && formula.Degree() <= degree):
 		return
 	case s.keepsWithin(jump*sd) && (lo < hi || n > terrain.CellDimensions):
 		if lo == hi {

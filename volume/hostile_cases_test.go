@@ -219,6 +219,7 @@ func rareContributions() []hostile {
 		of("a payout on a simplex in 200", weighed(weights(200), ""), "x1 + 1e7*(x2 > 0.1)", 0.005+1e7*math.Pow(0.9, 199)),
 		of("an exponential", normal(1), "exp(6*x1)", math.Exp(18)),
 		of("an exponential in 10", normal(10), "exp("+sumOver(10, "x#")+")", math.Exp(5)),
+		of("a fourth moment", weighed(shapes.Box(1, 0, inf), "-x1"), "x1^4", 24),
 		of("a high power", cube(2), "(x1*x2)^200", 1.0/201/201),
 		of("a pole in the function", cube(1), "x1^-0.9", 10),
 		of("a pole in the function in 5", cube(5), "x2*x4*x5*4 + 1/sqrt(x1*x3)", 4.5),

@@ -110,6 +110,14 @@ func TestInfiniteMassIsNoAnswer(t *testing.T) {
 	}
 }
 
+func TestBoundsBeyondAllPrecisionProveNothing(t *testing.T) {
+	for seed := range uint64(4) {
+		if r, err := volume.Body(t.Context(), weighed(space(1), "-x1^2 + 1e-6*x1^3"), volume.Options{Seed: seed}); !errors.Is(err, carom.ErrNoAnswer) {
+			t.Errorf("seed %d: got %+v, %v", seed, r, err)
+		}
+	}
+}
+
 func TestAFunctionWithNoMeanHasNotConverged(t *testing.T) {
 	for _, h := range []hostile{
 		student(1, 1, "x1", 0), student(4, 2, "x3^2", 0),

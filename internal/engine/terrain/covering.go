@@ -257,7 +257,7 @@ func (own cell) halves(axis int) [2]cell {
 	return halves
 }
 
-// isTight reports whether the bounds are finite, add up to at most factor times the mass
+// isTight reports whether the bounds are in range, add up to at most factor times the mass
 // that has been seen, and leave next to none at the edge of the cells.
 func (c *covering) isTight(factor float64) bool {
 	upper := c.logMass(func(own *cell) float64 { return own.upper })
@@ -268,7 +268,7 @@ func (c *covering) isTight(factor float64) bool {
 		}
 		return own.upper
 	})
-	return upper < math.Inf(1) && !(upper > seen+math.Log(factor)) && edge <= seen+math.Log(1e-6)
+	return upper < maxLogDensity && !(upper > seen+math.Log(factor)) && edge <= seen+math.Log(1e-6)
 }
 
 // entry is a cell, numbered from 1, in a queue.
