@@ -19,6 +19,27 @@ func TestRead(t *testing.T) {
 	modeltest.Reads(t, cobra.ReadJSON, "\ufeff"+strings.ReplaceAll(plain, "\n", "\r\n"), want)
 }
 
+func TestDescriptions(t *testing.T) {
+	for annotation, isExchange := range map[string]bool{
+		`{}`:                                    true,
+		`[["sbo", "SBO:0000628"]]`:              true,
+		`{"note": "sbo", "x": "SBO:0000628"}`:   true,
+		`{"sbo": null, "x": "SBO:0000628"}`:     true,
+		`{"sbo": [], "x": "SBO:0000628"}`:       true,
+		`{"x": ["y"], "sbo" : "SBO:0000628"}`:   false,
+		"{\"SBO\": [\n \"SBO:0000628\", \"\"]}": false,
+	} {
+		s, err := cobra.ReadJSON(strings.NewReader(`{"metabolites": [{"id": "a", "compartment": "e"}], "reactions": [{"id": "r", "name": "\u03b1 \"x\"",
+			"subsystem": ["β", "c"], "metabolites": {"a": -1}, "lower_bound": 0, "upper_bound": 1, "annotation": ` + annotation + `}]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if a := s.Annotation(0); a.Exchange != isExchange || a.LongName != `α "x"` || strings.Join(a.Subsystems, "+") != "β+c" {
+			t.Errorf("%s: got %+v", annotation, a)
+		}
+	}
+}
+
 func TestPythonsConstants(t *testing.T) {
 	modeltest.Reads(t, cobra.ReadJSON, `{"metabolites": [], "reactions": [{"id": "NaN \"Infinity\\", "metabolites": {}, "name": NaN,
 		"lower_bound": -Infinity, "upper_bound": Infinity, "gene_reaction_rule": NaN, "notes": [NaN,Infinity]}]}`, `NaN "Infinity\[-Inf,+Inf]`)

@@ -97,6 +97,30 @@ func TestCoresSolveTheSaddlePointSystem(t *testing.T) {
 	})
 }
 
+// Without its first two columns the matrix loses a row, and two of the rest become alike.
+func TestRestrictedCoreAgreesWithANewOne(t *testing.T) {
+	const rows, columns = 30, 60
+	stream, a := random.New(1), mat.NewDense(rows, columns, nil)
+	for i := 1; i < rows; i++ {
+		for _, j := range []int{i + 2, 2 + stream.IntN(columns-2), 2 + stream.IntN(columns-2)} {
+			a.Set(i, j, float64(1+stream.IntN(4)))
+		}
+	}
+	a.SetRow(5, a.RawRowView(6))
+	a.Set(0, 0, 1)
+	a.Set(5, 1, 1)
+	kept := sparse.All(rows)[1:]
+	part := sparseOf(a).Select(kept, sparse.All(columns)[2:])
+	core, err := gaussian.Restrict(t.Context(), gaussian.NewSparse(sparseOf(a)), part, kept, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, want := core.Variances(), gaussian.NewSparse(part).Variances()
+	if rank := len(core.Independent()); rank != rows-2 || !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("rank %d and variances %v, want %d and %v", rank, got, rows-2, want)
+	}
+}
+
 // Two rows differ only in variables 1e20 times narrower than the rest.
 func TestNullKeepsNarrowDirections(t *testing.T) {
 	a := sparseOf(mat.NewDense(2, 4, []float64{1, -1, 1, 0, 1, -1, 0, 1}))

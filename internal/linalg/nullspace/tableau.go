@@ -246,12 +246,10 @@ func (t *Tableau) pivot(i int, at entry) (changed []int32) {
 
 // addMultiple adds factor times the given entries to row i.
 func (t *Tableau) addMultiple(i int32, factor dd.Float, added []entry) {
-	old, merged := t.rows[i].entries, t.spare[:0]
+	untouched := countBefore(t.rows[i].entries, added[0].variable)
+	old, merged := t.rows[i].entries[untouched:], t.spare[:0]
 	for _, e := range added {
-		skipped := 0
-		for skipped < len(old) && old[skipped].variable < e.variable {
-			skipped++
-		}
+		skipped := countBefore(old, e.variable)
 		merged, old = append(merged, old[:skipped]...), old[skipped:]
 		term := e.value.Mul(factor)
 		if len(old) == 0 || old[0].variable > e.variable {
@@ -267,6 +265,16 @@ func (t *Tableau) addMultiple(i int32, factor dd.Float, added []entry) {
 		}
 		old = old[1:]
 	}
-	merged = append(merged, old...)
-	t.rows[i].entries, t.spare = append(t.rows[i].entries[:0], merged...), merged
+	t.rows[i].entries, t.spare = slices.Replace(t.rows[i].entries, untouched, len(t.rows[i].entries)-len(old), merged...), merged
+}
+
+// countBefore counts the entries of earlier variables. It goes in strides, as a hub's
+// row is far longer than those that are added to it.
+func countBefore(entries []entry, variable int32) (count int) {
+	for _, stride := range [...]int{256, 16, 1} {
+		for count+stride <= len(entries) && entries[count+stride-1].variable < variable {
+			count += stride
+		}
+	}
+	return count
 }
