@@ -25,8 +25,7 @@ func (s *System) Optimize(ctx context.Context) (value float64, point []float64, 
 		return 0, nil, err
 	}
 	// The interior-point method is the faster where the simplex method's factors fill up.
-	const fillPerRow, leastFill = 50, 50_000
-	x, err := s.optimizeBySimplex(ctx, fillPerRow*len(s.Rows)+leastFill)
+	x, err := s.optimizeBySimplex(ctx, simplex.DenseFill(len(s.Rows)))
 	if filled := errors.Is(err, simplex.ErrFill); filled || errors.Is(err, simplex.ErrPrecision) {
 		if x, err = s.optimizeFromInside(ctx); filled && errors.Is(err, linprog.ErrPrecision) {
 			x, err = s.optimizeBySimplex(ctx, 0)

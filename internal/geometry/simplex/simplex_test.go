@@ -279,3 +279,28 @@ func TestSolveHeedsItsContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestADenseProgramIsSolvedOrHandedBack(t *testing.T) {
+	const rows, columns = 280, 560
+	r, p := rand.New(rand.NewPCG(1, 2)), program{}
+	// The first columns are 1 at the optimum, and only the others have a cost.
+	for j := range columns {
+		p.lower, p.upper, p.cost = append(p.lower, 0), append(p.upper, inf), append(p.cost, float64(j/rows))
+	}
+	for range rows {
+		row, sum := make([]float64, columns), 0.0
+		for j := range row {
+			row[j] = float64(r.IntN(19) - 9)
+			sum += row[j] * (1 - p.cost[j])
+		}
+		p.a, p.lower, p.upper = append(p.a, row), append(p.lower, sum), append(p.upper, sum)
+	}
+	problem := p.problem()
+	if s, err := simplex.Minimize(t.Context(), problem, p.cost); err != nil || p.value(s) != 0 || math.Abs(s.Value(0)-1) > 1e-12 {
+		t.Errorf("the optimum was missed, with the error %v", err)
+	}
+	problem.MostFill = simplex.DenseFill(rows)
+	if _, err := simplex.Minimize(t.Context(), problem, p.cost); !errors.Is(err, simplex.ErrFill) {
+		t.Errorf("with a limit on fill, got %v", err)
+	}
+}
