@@ -27,7 +27,7 @@ func Ranges(ctx context.Context, p Problem, wanted []int, threads int, report fu
 			needed[k] = true
 		}
 	}
-	found := &survey{ends: make([][2]float64, len(needed))}
+	found := &survey{ends: make([][2]float64, len(needed)), escapes: func() []float64 { return escapes(ctx, p, shrunk) }}
 	for k := range needed {
 		if needed[k] {
 			found.open = append(found.open, end{column: k}, end{column: k, side: 1})
@@ -44,6 +44,28 @@ func Ranges(ctx context.Context, p Problem, wanted []int, threads int, report fu
 		}
 	}
 	return ranges, nil
+}
+
+// escapes returns, for the shrunk columns that have one limit, the sign of a move that can go on for
+// ever. It is zero where there is none, or none was found. One program on the cone of rays tells them all.
+func escapes(ctx context.Context, p Problem, shrunk *Shrunk) []float64 {
+	cone := Problem{A: p.A, Lower: slices.Clone(p.Lower), Upper: slices.Clone(p.Upper), MostFill: DenseFill(p.A.Rows())}
+	for _, limits := range [][]float64{cone.Lower, cone.Upper} {
+		for j, limit := range limits {
+			if !math.IsInf(limit, 0) {
+				limits[j] = 0
+			}
+		}
+	}
+	signs := make([]float64, shrunk.A.Columns())
+	moves, _ := Support(ctx, cone) // without it, each end has its own program
+	for j, moved := range moves {
+		// The limits of a free column sum to NaN, and those of a signed one to its open side.
+		if image, side := shrunk.Images[j], cone.Lower[j]+cone.Upper[j]; moved && image.Variable >= 0 && math.IsInf(side, 0) {
+			signs[image.Variable] = math.Copysign(1, side*image.Scale)
+		}
+	}
+	return signs
 }
 
 // settle puts a value on a variable's limit if only round-off parts them.
@@ -70,12 +92,15 @@ func (e *end) direction() float64 { return float64(2*e.side - 1) }
 type survey struct {
 	ends [][2]float64
 	open []end
+	// escapes is worth its price once many rays have been found one by one.
+	escapes func() []float64
+	rays    int
 }
 
 // complete finds the open ends in lanes, each with a basis of its own. In every round
 // each lane takes the end that it seems nearest to.
 func (v *survey) complete(ctx context.Context, first *Solver, threads int, report func(done float64)) error {
-	const pushes, endsPerLane, mostLanes = 3, 256, 16
+	const pushes, endsPerLane, mostLanes, manyRays = 3, 256, 16, 32
 	v.learn(first)
 	lanes, total := []*Solver{first, first.Clone()}, len(v.open)
 	for range min(pushes, total/endsPerLane) {
@@ -103,8 +128,11 @@ func (v *survey) complete(ctx context.Context, first *Solver, threads int, repor
 		for _, s := range busy {
 			if s.feasible {
 				v.learn(s)
-			} else {
-				v.follow(s.Ray())
+				continue
+			}
+			v.follow(s.Ray())
+			if v.rays++; v.rays == manyRays {
+				v.follow(v.escapes())
 			}
 		}
 	}

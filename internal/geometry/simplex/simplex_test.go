@@ -304,3 +304,24 @@ func TestADenseProgramIsSolvedOrHandedBack(t *testing.T) {
 		t.Errorf("with a limit on fill, got %v", err)
 	}
 }
+
+func TestManyEndlessRanges(t *testing.T) {
+	// Each block has a + b + c = 1 with a ≥ 0, b ≤ 0 and c from 0 to 2, and d + e = 3 with neither negative.
+	const blocks = 60
+	var p program
+	var want [][2]float64
+	for range blocks {
+		p.lower, p.upper = append(p.lower, 0, -inf, 0, 0, 0), append(p.upper, inf, 0, 2, inf, inf)
+		p.cost, want = append(p.cost, 0, 0, 0, 0, 0), append(want, [2]float64{0, inf}, [2]float64{-inf, 0}, [2]float64{0, 2}, [2]float64{0, 3}, [2]float64{0, 3})
+	}
+	for k := range blocks {
+		first, second := make([]float64, len(p.cost)), make([]float64, len(p.cost))
+		copy(first[5*k:], []float64{1, 1, 1})
+		copy(second[5*k+3:], []float64{1, 1})
+		p.a, p.lower, p.upper = append(p.a, first, second), append(p.lower, 1, 3), append(p.upper, 1, 3)
+	}
+	got, err := simplex.Ranges(t.Context(), p.problem(), sparse.All(len(want)), 1, func(float64) {})
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

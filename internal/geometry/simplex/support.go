@@ -18,6 +18,7 @@ import (
 // is zero only where all its points are.
 func Support(ctx context.Context, cone Problem) ([]bool, error) {
 	shrunk := Shrink(cone)
+	shrunk.MostFill = cone.MostFill
 	s, n := New(shrunk.Problem), shrunk.A.Columns()
 	signed := sparse.Where(n, func(j int) bool { return s.lower[j] == 0 || s.upper[j] == 0 })
 	s.Crash()
