@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 	"github.com/carom-mc/carom/selection"
@@ -31,7 +32,7 @@ type Writer struct {
 func (l *Log) Copy(file io.Writer, runSeed uint64) (*Writer, error) {
 	var top bytes.Buffer
 	for _, remark := range l.remarks {
-		top.WriteString(remarkMark + strings.TrimPrefix(remark, remarkMark) + "\n")
+		top.WriteString(asRemark(remark) + "\n")
 	}
 	_ = csv.NewWriter(&top).WriteAll([][]string{slices.Concat(headings, l.ownHeadings)}) // a buffer takes everything
 	w := &Writer{file: file, log: l, runSeed: strconv.FormatUint(runSeed, 10)}
@@ -40,6 +41,16 @@ func (l *Log) Copy(file io.Writer, runSeed uint64) (*Writer, error) {
 	}
 	_, err := w.write(l.Rows, l.own)
 	return w, err
+}
+
+// asRemark marks a line so that it cannot read as a row. Before an empty cell the mark would
+// be a heading, and a quotation mark that starts a cell would take in the lines after it.
+func asRemark(line string) string {
+	line = strings.TrimLeftFunc(strings.TrimPrefix(line, remarkMark), func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+	if strings.Count(line, `"`)%2 == 1 {
+		line = strings.ReplaceAll(line, `"`, "″")
+	}
+	return remarkMark + line
 }
 
 // Write appends rows, with an empty cell for a value of NaN, and returns how many the
