@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/carom-mc/carom/internal/fileio/spreadsheet"
 )
 
 // isOwn reports whether a text starts as those that [Log.Copy] writes.
@@ -60,7 +58,7 @@ func (b *builder) addOwn(cells []string) (err error) {
 		}
 	}
 	r := b.replication(whole)
-	if r.System, err = b.system(spreadsheet.Restore(cells[0])); err != nil {
+	if r.System, err = b.system(nameIn(cells[0])); err != nil {
 		return err
 	}
 	if r.Value = math.NaN(); cells[3] != "" {

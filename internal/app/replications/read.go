@@ -242,7 +242,7 @@ func (b *builder) addRow(t *table.Table, l layout, i int) error {
 			nameRow, nameColumn = i, l.system
 		}
 		var err error
-		if r.System, err = b.system(spreadsheet.Restore(t.Cell(nameRow, nameColumn))); err != nil {
+		if r.System, err = b.system(nameIn(t.Cell(nameRow, nameColumn))); err != nil {
 			return t.Errorf(nameRow, nameColumn, "%w", err)
 		}
 		if r.Value, err = value(t, i, j); err != nil {

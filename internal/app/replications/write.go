@@ -53,6 +53,24 @@ func asRemark(line string) string {
 	return remarkMark + line
 }
 
+// nameCell keeps a system's name from reading as a formula, or its row as a remark.
+func nameCell(name string) string {
+	if likeRemark(name) {
+		return "'" + name
+	}
+	return spreadsheet.Guard(name)
+}
+
+// nameIn undoes [nameCell].
+func nameIn(cell string) string {
+	if likeRemark(cell) {
+		return strings.TrimPrefix(cell, "'")
+	}
+	return spreadsheet.Restore(cell)
+}
+
+func likeRemark(name string) bool { return strings.HasPrefix(strings.TrimLeft(name, "'"), remarkMark) }
+
 // Write appends rows, with an empty cell for a value of NaN, and returns how many the
 // file took. It passes on only whole lines.
 func (w *Writer) Write(rows []selection.Replication) (int, error) { return w.write(rows, nil) }
@@ -63,7 +81,7 @@ func (w *Writer) write(rows []selection.Replication, own [][]string) (stored int
 	lines, cells := csv.NewWriter(&pending), make([]string, len(headings)+len(w.log.ownHeadings))
 	for i, r := range rows {
 		clear(cells)
-		cells[0], cells[1] = spreadsheet.Guard(w.log.Names[r.System]), strconv.Itoa(r.Number+1)
+		cells[0], cells[1] = nameCell(w.log.Names[r.System]), strconv.Itoa(r.Number+1)
 		if r.Seed != NoSeed {
 			cells[2] = strconv.FormatUint(r.Seed, 10)
 		}
