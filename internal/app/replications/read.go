@@ -59,7 +59,11 @@ type layout struct {
 }
 
 func (b *builder) readTable(content []byte, part string) error {
-	t, err := table.Read(input.WithPart(bytes.NewReader(content), part))
+	read := table.Read
+	if isOwn(content) { // whose names may all hold semicolons
+		read = table.ReadCommas
+	}
+	t, err := read(input.WithPart(bytes.NewReader(content), part))
 	if err != nil {
 		return err
 	}

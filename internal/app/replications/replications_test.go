@@ -185,6 +185,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("system,value,note\na,1.5,x\nb,2,\n")
 	f.Add("Title\n\na;b\n1,5;2\n;4\n")
 	f.Add("value,system\n1,# 1\n2,# 2\n")
+	f.Add("system\tvalue\ns=1;S=4\t1\ns=2;S=4\t2\n")
 	f.Add(",Title\n,system,value\n,a,1\n,b,2\n")
 	f.Add("Title, \"unclosed\nsystem;value\na;1\nb;2\n")
 	f.Add("system,replication,seed,value,run_seed\na,1,5,1,9\nb,3,6,2,\n")

@@ -52,6 +52,9 @@ func HasExtension(path string) bool {
 // Read reads a table. Pass it to input.Read, which names the file in errors.
 func Read(r io.Reader) (*Table, error) { return read(r, findSeparator) }
 
+// ReadCommas is [Read] for a text that is known to be separated by commas.
+func ReadCommas(r io.Reader) (*Table, error) { return read(r, func([]byte) rune { return ',' }) }
+
 // ReadList is [Read] for a table that may be a single column under one of the
 // headings. Its lines are then whole cells, whatever separators they hold.
 func ReadList(r io.Reader, headings ...string) (*Table, error) {
