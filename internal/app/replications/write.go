@@ -44,10 +44,12 @@ func (l *Log) Copy(file io.Writer, runSeed uint64) (*Writer, error) {
 }
 
 // asRemark marks a line so that it cannot read as a row. Before an empty cell the mark would
-// be a heading, and a quotation mark that starts a cell would take in the lines after it.
+// be a heading, and a quotation mark that opens a cell could take in the lines after it.
 func asRemark(line string) string {
 	line = strings.TrimLeftFunc(strings.TrimPrefix(line, remarkMark), func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-	if strings.Count(line, `"`)%2 == 1 {
+	cells := csv.NewReader(strings.NewReader(remarkMark + line + "\nnext"))
+	cells.LazyQuotes, cells.TrimLeadingSpace, cells.FieldsPerRecord = true, true, -1
+	if rows, _ := cells.ReadAll(); len(rows) != 2 {
 		line = strings.ReplaceAll(line, `"`, "″")
 	}
 	return remarkMark + line
