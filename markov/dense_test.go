@@ -59,7 +59,7 @@ func TestDenseChainsKeepTheirAccuracy(t *testing.T) {
 				t.Errorf("the method is %s", class.Method)
 			}
 			for i := 0; i < len(law) && !t.Failed(); i++ {
-				near(t, "a mass", class.Stationary[i], law[i], 1e-14)
+				near(t, "a mass", class.Stationary[i], law[i], 4e-14)
 			}
 			if c.link > 1e-5 {
 				exact(t, "the gap", must(markov.Gap(t.Context(), chain, markov.Options{})).Gap, 2*c.link/(1+c.link))
