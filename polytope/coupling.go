@@ -65,7 +65,10 @@ func withoutScale(limit float64) bool { return limit == 0 || math.IsInf(limit, 0
 func (c *coupling) tie(first int) {
 	partners := make([][]Term, len(c.Variables))
 	for _, row := range c.Rows {
-		if t := c.live(row.Terms); row.Lower == 0 && row.Upper == 0 && len(t) == 2 {
+		if row.Lower != 0 || row.Upper != 0 {
+			continue
+		}
+		if t := c.live(row.Terms); len(t) == 2 {
 			for k, term := range t {
 				partners[term.Variable] = append(partners[term.Variable], Term{t[1-k].Variable, -term.Coefficient / t[1-k].Coefficient})
 			}

@@ -59,7 +59,7 @@ func (s *System) round(ctx context.Context, options RoundOptions) (*Rounded, err
 	if err != nil {
 		return nil, err
 	}
-	if options.Projective && options.Density == nil {
+	if options.Projective && options.Density == nil && len(p.slackRows) >= leastCoupled {
 		if c := findCoupling(p.system, p.shape(region)); c != nil {
 			if r := c.project(ctx, options.Threads, options.Progress); r != nil {
 				return r, p.system.checkOrigin(r.Variables)
