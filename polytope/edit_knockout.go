@@ -50,6 +50,7 @@ func (s *System) WithKnockout(ids ...string) (*System, error) {
 // knockoutTargets holds what a knock-out may name.
 type knockoutTargets struct {
 	system             *System
+	partsOf            func(id string) []int
 	reactions, geneIDs []string
 	// genes lists those that rules use, and then those that the model declares.
 	genes                    []Gene
@@ -57,7 +58,7 @@ type knockoutTargets struct {
 }
 
 func (s *System) knockoutTargets() knockoutTargets {
-	t := knockoutTargets{system: s, reactions: s.Names(), geneIDs: s.GeneIDs()}
+	t := knockoutTargets{system: s, partsOf: s.partFinder(), reactions: s.Names(), geneIDs: s.GeneIDs()}
 	for _, id := range t.geneIDs {
 		t.genes = append(t.genes, Gene{ID: id})
 	}
@@ -77,7 +78,7 @@ func (t knockoutTargets) find(id string) (parts []int, genes []string, err error
 		if id = t.reactions[j]; t.system.Annotation(j).Net {
 			id = strings.TrimSuffix(id, netSuffix)
 		}
-		if parts = t.system.partsOf(id); parts == nil {
+		if parts = t.partsOf(id); parts == nil {
 			parts = []int{j}
 		}
 		return parts, nil, nil
@@ -85,7 +86,7 @@ func (t knockoutTargets) find(id string) (parts []int, genes []string, err error
 		return nil, t.geneIDs[k : k+1], nil
 	}
 	for _, whole := range []string{id, strings.TrimPrefix(id, "R_")} {
-		if parts = t.system.partsOf(whole); parts != nil {
+		if parts = t.partsOf(whole); parts != nil {
 			return parts, nil, nil
 		}
 	}

@@ -20,6 +20,7 @@ import (
 func (s *System) WithMedium(uptakes map[string]float64) (*System, error) {
 	edited, names, signs := s.editable(), s.Names(), s.UptakeSigns()
 	index, listed := indexOfNames(names), map[int]bool{}
+	partsOf := s.partFinder()
 	var kept []int
 	for _, id := range slices.Sorted(maps.Keys(uptakes)) {
 		j, ok := findWithPrefix(index, id, "R_")
@@ -36,7 +37,7 @@ func (s *System) WithMedium(uptakes map[string]float64) (*System, error) {
 			*edited.Variables[j].uptakeLimit(signs[j]) = signs[j]*uptakes[id] + 0
 		case *edited.Variables[j].uptakeLimit(signs[j]) == 0:
 			// A model that splits an exchange has its own limit on the reverse part.
-			kept = append(kept, s.partsOf(names[j])...)
+			kept = append(kept, partsOf(names[j])...)
 		}
 		listed[j] = true
 	}

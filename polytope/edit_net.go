@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/carom-mc/carom/internal/fault"
 	"github.com/carom-mc/carom/internal/lazy"
@@ -57,16 +58,20 @@ func (s *System) WithNetFluxes() (*System, error) {
 
 const netSuffix = "_net"
 
-// partsOf returns the variables into which the model has split the reaction with the given id, if it has.
-func (s *System) partsOf(id string) (parts []int) {
-	for _, r := range s.splitReactions() {
-		if r.id == id && r.partsAgree(s.metaboliteColumns(), indexOfNames(s.Names())) {
-			for _, part := range r.parts {
-				parts = append(parts, part.Variable)
+// partFinder returns a function that gives the variables into which the model has split
+// a reaction, if it has. It reads the model's ids at most once.
+func (s *System) partFinder() func(id string) []int {
+	reactions := sync.OnceValue(s.splitReactions)
+	return func(id string) (parts []int) {
+		for _, r := range reactions() {
+			if r.id == id && r.partsAgree(s.metaboliteColumns(), indexOfNames(s.Names())) {
+				for _, part := range r.parts {
+					parts = append(parts, part.Variable)
+				}
 			}
 		}
+		return parts
 	}
-	return parts
 }
 
 var (
